@@ -1,0 +1,49 @@
+"""Multiword expressions for spaCy, from the statistics of their contexts."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .errors import MweError
+
+if TYPE_CHECKING:
+    from .annotating import annotate, evaluate_gold
+    from .lexicon.evaluation import evaluate_labels
+    from .report.page import write_report
+    from .stats.building import build
+    from .stats.statistics import Statistics
+    from .terms.explanation import explain
+    from .terms.extraction import extract
+    from .training import train
+
+__version__ = "0.1.0"
+__all__ = [
+    "MweError",
+    "Statistics",
+    "annotate",
+    "build",
+    "evaluate_gold",
+    "evaluate_labels",
+    "explain",
+    "extract",
+    "write_report",
+    "train",
+]
+
+# spaCy imports this package for every pipeline, so scikit-learn and matplotlib load on first use.
+_MODULES = {
+    "Statistics": ".stats.statistics",
+    "annotate": ".annotating",
+    "build": ".stats.building",
+    "evaluate_gold": ".annotating",
+    "evaluate_labels": ".lexicon.evaluation",
+    "explain": ".terms.explanation",
+    "extract": ".terms.extraction",
+    "write_report": ".report.page",
+    "train": ".training",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_MODULES[name], __name__), name)

@@ -1,0 +1,74 @@
+"""JSON Lines, Parquet and DocBin files, a record at a time."""
+
+import json
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
+
+from ..errors import MweError, needs_extra
+from .lines import BadRecords, check_is_file, open_bytes
+
+JSONL_SUFFIXES = (".jsonl", ".ndjson", ".json")
+MAX_DOCBIN_BYTES = 2**30
+_CHUNK_BYTES = 2**14
+
+
+def read_jsonl(
+    path: Path, lines: Iterable[tuple[int, str]], bad: BadRecords
+) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Numbered objects, with their keys in lower case."""
+    for number, line in lines:
+        if not line.strip():
+            continue
+        try:
+            record = json.loads(line)
+        except (ValueError, RecursionError):
+            record = None
+        if isinstance(record, dict):
+            yield number, {key.strip().lower(): value for key, value in record.items()}
+        else:
+            bad.report(path, number, "not a JSON object. JSON Lines has a whole one on each line")
+
+
+def read_parquet_column(path: Path, column: str) -> Iterator[tuple[int, Any]]:
+    with needs_extra("parquet", f"Reading {path}"):
+        import pyarrow
+        import pyarrow.parquet
+    check_is_file(path)
+    try:
+        with pyarrow.parquet.ParquetFile(path, buffer_size=2**20, pre_buffer=False) as file:
+            names = {name.lower(): name for name in file.schema_arrow.names}
+            if column.lower() not in names:
+                raise MweError(
+                    f"{path} has no column '{column}', only {', '.join(names.values())}. "
+                    "Choose one with --text-field."
+                )
+            batches = file.iter_batches(64, columns=[names[column.lower()]], use_threads=False)
+            yield from enumerate((cell for batch in batches for cell in batch[0].to_pylist()), 1)
+    except (pyarrow.ArrowException, OSError, UnicodeError) as error:
+        raise MweError(f"{path} isn't a whole Parquet file: {error}") from error
+
+
+def read_docbin(path: Path, vocab: Vocab) -> Iterator[Doc]:
+    try:
+        yield from DocBin().from_bytes(_bounded_docbin(path)).get_docs(vocab)
+    except MweError:
+        raise
+    except (zlib.error, ValueError, KeyError, TypeError, IndexError, AssertionError) as error:
+        raise MweError(f"{path} isn't a whole spaCy DocBin file.") from error
+
+
+def _bounded_docbin(path: Path) -> bytes:
+    """spaCy unpacks the whole file at once, so its unpacked size is measured first."""
+    chunks, unpacked, inflater = [], 0, zlib.decompressobj()
+    with open_bytes(path) as stream:
+        while not inflater.eof and (chunk := stream.read(_CHUNK_BYTES)):
+            chunks.append(chunk)
+            unpacked += max(len(chunk), len(inflater.decompress(chunk)))
+            if unpacked > MAX_DOCBIN_BYTES:
+                raise MweError(f"{path} unpacks to over the limit of 1 GB. Split it.")
+    return b"".join(chunks)

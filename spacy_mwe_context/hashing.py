@@ -1,0 +1,61 @@
+"""Words and word sequences as 64-bit keys, and a table to look keys up in."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+from spacy.strings import hash_string  # type: ignore[attr-defined]
+
+MAX_MEMBERS = 8
+
+
+def hash_words(words: Iterable[str]) -> np.ndarray:
+    return np.array([hash_string(word) for word in words], np.uint64)
+
+
+def multipliers(purpose: str, count: int) -> np.ndarray:
+    """Arbitrary odd numbers, the same on every machine and in every release."""
+    return hash_words(f"{purpose} {index}" for index in range(count)) | np.uint64(1)
+
+
+POSITION_WEIGHTS = multipliers("position", MAX_MEMBERS)
+
+
+def sequence_keys(hashes: np.ndarray) -> np.ndarray:
+    """One key for each row of word hashes. Trailing zeros don't change a key."""
+    return hashes @ POSITION_WEIGHTS[: hashes.shape[-1]]
+
+
+def short_keys(keys: np.ndarray) -> np.ndarray:
+    """Half the size, for tables in which one false hit in thousands does no harm."""
+    return (keys >> np.uint64(32)).astype(np.uint32)
+
+
+class Table:
+    """Sorted keys with columns of values. A key that is absent finds a last row of zeros."""
+
+    def __init__(self, arrays: Mapping[str, np.ndarray]) -> None:
+        self.arrays = dict(arrays)
+        self.keys = arrays["keys"]
+
+    @classmethod
+    def from_rows(cls, keys: np.ndarray, **columns: np.ndarray) -> "Table":
+        """Of several rows with one key, the first is kept."""
+        keys, rows = np.unique(keys, return_index=True)
+        arrays = {"keys": np.append(keys, np.full(1, np.iinfo(keys.dtype).max, keys.dtype))}
+        for name, column in columns.items():
+            absent = np.zeros((1, *column.shape[1:]), column.dtype)
+            arrays[name] = np.concatenate([column[rows], absent])
+        return cls(arrays)
+
+    def __len__(self) -> int:
+        return len(self.keys) - 1
+
+    def __getitem__(self, column: str) -> np.ndarray:
+        return self.arrays[column]
+
+    def find(self, keys: np.ndarray) -> np.ndarray:
+        rows = self.keys.searchsorted(keys)
+        return np.where(self.keys[rows] == keys, rows, len(self.keys) - 1)
+
+    def has(self, keys: np.ndarray) -> np.ndarray:
+        return self.find(keys) < len(self)

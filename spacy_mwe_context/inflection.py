@@ -1,0 +1,108 @@
+"""Base forms: what makes "kicked the bucket" and "kick the bucket" one expression.
+
+A word has a *lemma*, which is shown, and a *stem*, which is matched. They differ for words
+that are both a noun and a form of a verb: "meetings" has the lemma "meeting" and the stem "meet".
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from simplemma.strategies import DefaultStrategy
+from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+from .words import normalise
+
+LONGEST_INFLECTED_WORD = 40
+
+
+@dataclass(frozen=True)
+class Corrections:
+    """What a language needs on top of simplemma's dictionary. All of it is optional."""
+
+    lemmas: Mapping[str, str] = field(default_factory=dict)
+    stems: Mapping[str, str] = field(default_factory=dict)
+    # Words that are left as they are.
+    fixed: re.Pattern[str] | None = None
+    # Lemmas that may be participles too, with the replacements that could undo the ending.
+    participle: re.Pattern[str] | None = None
+    participle_roots: tuple[str, ...] = ()
+    # A dictionary's stand-ins for words of the sentence. Models save positions in this tuple.
+    placeholders: tuple[str, ...] = ()
+
+
+def _pairs(text: str) -> dict[str, str]:
+    return {form: base for form, base in (pair.split(">") for pair in text.split())}
+
+
+_REFLEXIVES = "myself yourself himself herself itself ourselves yourselves themselves"
+_CORRECTIONS = {
+    "en": Corrections(
+        lemmas=_pairs("lives>life leaves>leaf halves>half shelves>shelf calves>calf lay>lay")
+        | dict.fromkeys(_REFLEXIVES.split(), "oneself"),
+        stems=_pairs(
+            "life>live leaf>leave left>leave felt>feel broke>break broken>break shot>shoot "
+            "bit>bite ground>grind rose>rise wound>wind thought>think bore>bear drunk>drink "
+            "stole>steal lost>lose bent>bend bound>bind won>win sat>sit fed>feed spent>spend "
+            "done>do gone>go given>give worn>wear torn>tear blown>blow drawn>draw grown>grow "
+            "struck>strike drove>drive rode>ride dove>dive spat>spit hung>hang sunk>sink "
+            "built>build burnt>burn dug>dig spun>spin shook>shake woke>wake sold>sell being>be "
+            "going>go doing>do lying>lie dying>die tying>tie lay>lie"
+        ),
+        # "Best man" and "higher education" aren't forms of "good man" and "high education".
+        fixed=re.compile(r".*(er|est)|more|most|less|least|worse|worst|media"),
+        participle=re.compile(r"(.*[aeiouy].*?)(.)\2?(ing|ed)"),
+        participle_roots=(r"\1\2\2", r"\1\2e", r"\1\2"),
+        placeholders=(
+            *("one's", "someone's", "somebody's", "something's"),
+            *("someone", "somebody", "something", "sb", "sth"),
+        ),
+    ),
+    "fr": Corrections(
+        stems=_pairs("moi>se toi>se me>se te>se m'>se t'>se"),
+        placeholders=("quelqu'un",),
+    ),
+    "de": Corrections(placeholders=("jemanden", "jemandem", "jemandes")),
+}
+_DICTIONARY = DefaultStrategy()
+
+
+def corrections_for(lang: str) -> Corrections:
+    return _CORRECTIONS.get(lang) or Corrections()
+
+
+def base_forms(word: str, lang: str) -> tuple[str, str]:
+    """The lemma and the stem of a normalised word."""
+    if len(word) > LONGEST_INFLECTED_WORD or lang not in SUPPORTED_LANGUAGES:
+        return word, word
+    return _base_forms(word, lang)
+
+
+@lru_cache(maxsize=2**14)
+def _base_forms(word: str, lang: str) -> tuple[str, str]:
+    corrections = corrections_for(lang)
+    lemma = _lemma(word, lang, corrections)
+    root = lemma if lemma == word else _lemma(lemma, lang, corrections)
+    return lemma, corrections.stems.get(root) or _verb_of(root, lang, corrections)
+
+
+def _lemma(word: str, lang: str, corrections: Corrections) -> str:
+    if word in corrections.lemmas:
+        return corrections.lemmas[word]
+    if corrections.fixed and corrections.fixed.fullmatch(word):
+        return word
+    return normalise(_DICTIONARY.get_lemma(word, lang) or word)
+
+
+def _verb_of(word: str, lang: str, corrections: Corrections) -> str:
+    match = corrections.participle and corrections.participle.fullmatch(word)
+    if not match:
+        return word
+    is_doubled = match.start(3) > match.end(2)
+    for template in corrections.participle_roots:
+        root = match.expand(template)
+        if is_doubled == (root[-1] == root[-2]) or root == match[1] + match[2]:
+            if _DICTIONARY.is_dictionary_member(root, lang):
+                return root
+    return word

@@ -1,0 +1,1 @@
+"""What spaCy sees: the factories, span attributes, merging and the scorer."""

@@ -1,0 +1,1 @@
+"""The first stage: which n-grams matter, and in what contexts they stand."""

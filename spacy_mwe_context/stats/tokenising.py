@@ -1,0 +1,115 @@
+"""The two tasks that turn files into shards: cutting them into pieces, and tokenising a piece."""
+
+import re
+import threading
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import srsly
+from spacy.attrs import ORTH, SPACY
+from spacy.tokenizer import Tokenizer
+
+from ..formats.corpus import CorpusFile, ReadOptions, read_documents
+from ..words import WORD, blank_pipeline
+from .runs import distinct
+from .shards import Shard
+
+PIECE_CHARS = 3_000_000
+DOCUMENT_OVERHEAD_CHARS = 20
+PASSAGE_CHARS = 50_000
+BYTES_PER_CACHED_CHUNK = 700
+
+# A long document is tokenised in passages, so that its Doc needn't be in memory. They end where
+# no rule of the tokenizer looks across: after a line, or failing that, between two long words.
+_PASSAGE_ENDS = [re.compile(end) for end in (r"\n\s*", r"\w{4} (?=\w{4})", r"\s+")]
+_this_thread = threading.local()
+
+
+def cut_into_pieces(folder: Path, files: Sequence[CorpusFile], options: ReadOptions) -> dict:
+    bad = options.bad_records()
+    piece: list[str] = []
+    pieces = documents = length = 0
+    for text in (text for file in files for text in read_documents(file, options, bad)):
+        if not text or text.isspace():
+            continue
+        if piece and length + len(text) > PIECE_CHARS:
+            srsly.write_msgpack(folder / f"{pieces}.msgpack", piece)
+            piece, pieces, length = [], pieces + 1, 0
+        piece.append(text)
+        documents += 1
+        length += len(text) + DOCUMENT_OVERHEAD_CHARS
+    if piece:
+        srsly.write_msgpack(folder / f"{pieces}.msgpack", piece)
+    return {"pieces": pieces + bool(piece), "documents": documents, "skipped": bad.count}
+
+
+def tokenise_piece(piece: Path, shard_path: Path, lang: str, cache_bytes: int) -> int:
+    """Writes the shard unless it is there already, and returns its number of words."""
+    if shard_path.exists():
+        shard = Shard.load(shard_path)
+    else:
+        tokeniser = getattr(_this_thread, "tokeniser", None)
+        if tokeniser is None or tokeniser.lang != lang or tokeniser.size() > cache_bytes:
+            _this_thread.tokeniser = tokeniser = None
+            _this_thread.tokeniser = tokeniser = Tokeniser(lang)
+        shard = tokeniser.shard_of(srsly.read_msgpack(piece))
+        shard.save(shard_path)
+    return int(np.count_nonzero(shard.roles[shard.tokens] == WORD))
+
+
+def forget_tokeniser() -> None:
+    _this_thread.tokeniser = None
+
+
+class Tokeniser:
+    """spaCy's tokenizer, with the same results and a cache that works on long documents."""
+
+    def __init__(self, lang: str) -> None:
+        self.lang = lang
+        self.nlp = blank_pipeline(lang)
+        self.nlp.max_length = 2**30
+        self.nlp.vocab.lex_attr_getters = {}  # shapes, suffixes and so on, which nothing reads
+        self.cached: set[str] = set()
+        self.has_cache = isinstance(self.nlp.tokenizer, Tokenizer)
+        if isinstance(self.nlp.tokenizer, Tokenizer):
+            self.nlp.tokenizer.max_cache_size = 2**30
+
+    def size(self) -> int:
+        return BYTES_PER_CACHED_CHUNK * max(len(self.cached), len(self.nlp.vocab))
+
+    def shard_of(self, documents: Sequence[str]) -> Shard:
+        arrays, starts, length = [], [], 0
+        for document in documents:
+            starts.append(length)
+            for doc in self.nlp.pipe(map(self._with_chunks_cached, _passages(document))):
+                arrays.append(doc.to_array([ORTH, SPACY]))
+                length += len(doc)
+        hashes, spaces = np.concatenate(arrays).T
+        spellings, tokens = distinct(hashes)
+        is_start = np.zeros(length, bool)
+        is_start[starts] = True
+        strings = self.nlp.vocab.strings
+        return Shard.of(tokens, spaces > 0, is_start, [strings[key] for key in spellings.tolist()])
+
+    def _with_chunks_cached(self, passage: str) -> str:
+        # After a text's first special case, such as "don't" or a line break, spaCy stops adding
+        # to its cache. So each new chunk is first shown to it alone.
+        if self.has_cache:
+            for chunk in set(passage.split()) - self.cached:
+                self.nlp.tokenizer(chunk)
+                self.cached.add(chunk)
+        return passage
+
+
+def _passages(document: str) -> Iterator[str]:
+    start = 0
+    while len(document) - start > 2 * PASSAGE_CHARS:
+        window = (start + PASSAGE_CHARS, start + 2 * PASSAGE_CHARS)
+        found = next(filter(None, (end.search(document, *window) for end in _PASSAGE_ENDS)), None)
+        whole = found and found.re.match(document, found.start())
+        if not whole:
+            break
+        yield document[start : whole.end()]
+        start = whole.end()
+    yield document[start:]

@@ -1,0 +1,99 @@
+"""Where tasks run: in this process, in a pool of processes, or on a Dask cluster."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError, Executor, ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+from typing import Any
+
+from tqdm import tqdm
+
+from ..errors import MweError, needs_extra
+
+CONNECT_SECONDS = 15
+
+
+@dataclass(frozen=True)
+class Workers:
+    executor: Executor | None
+    progress: bool
+    is_local: bool = True
+
+    def map(self, title: str, task: Callable[..., Any], calls: Sequence[tuple]) -> list[Any]:
+        hidden = not self.progress or len(calls) < 2
+        with tqdm(total=len(calls), desc=title, unit="task", leave=False, disable=hidden) as bar:
+            if self.executor is None or (self.is_local and len(calls) < 2):
+                results = []
+                for call in calls:
+                    results.append(task(*call))
+                    bar.update()
+                return results
+            futures = [self.executor.submit(task, *call) for call in calls]
+            for future in as_completed(futures):
+                future.result()
+                bar.update()
+            return [future.result() for future in futures]
+
+
+@contextmanager
+def local_workers(processes: int, progress: bool) -> Iterator[Workers]:
+    if processes == 1:
+        yield Workers(None, progress)
+        return
+    context = multiprocessing.get_context("spawn")
+    lifeline, held_end = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(processes, context, _exit_when_cut, (lifeline,))
+    try:
+        yield Workers(pool, progress)
+    except BrokenProcessPool as error:
+        raise MweError(
+            "A worker process was killed. The same command resumes from the finished work; "
+            "if the machine ran out of memory, give a smaller --memory."
+        ) from error
+    finally:
+        held_end.close()
+        pool.shutdown(cancel_futures=True)
+        lifeline.close()
+
+
+def _exit_when_cut(lifeline: Connection) -> None:
+    """The line closes when the parent is done, interrupted or killed."""
+
+    def watch() -> None:
+        try:
+            lifeline.poll(None)
+        finally:
+            os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def cluster_workers(address: str, progress: bool) -> Iterator[tuple[Workers, int]]:
+    """The cluster, and how many tasks it runs at once."""
+    with needs_extra("dask", "--scheduler"):
+        from distributed import Client, KilledWorker
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise MweError(f"Can't reach a Dask scheduler at {address}: {error}") from error
+    with client:
+        if not client.nthreads():
+            tqdm.write(f"Waiting for a worker to join {address}.", file=sys.stderr)
+            client.wait_for_workers(1)
+        try:
+            workers = Workers(client.get_executor(pure=False), progress, is_local=False)
+            yield workers, sum(client.nthreads().values())
+        except (KilledWorker, CancelledError) as error:
+            raise MweError(
+                "The cluster lost a task. The same command resumes from the finished work; "
+                "if workers ran out of memory, give a smaller --memory."
+            ) from error

@@ -1,0 +1,1 @@
+"""The third stage: whether a candidate is an expression here, in this sentence."""

@@ -1,0 +1,80 @@
+"""What a word and a segment are, for every stage."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+import numpy as np
+from spacy.language import Language
+from spacy.util import get_lang_class
+
+from .errors import MweError
+
+WORD, PUNCTUATION, HYPHEN, SPACE, BLANK_LINE = range(5)
+
+_HYPHENS = frozenset("-\u2010\u2011")
+_LINE_BREAK = re.compile(r"\r\n|[\n\r\x85\u2028]")
+
+
+def normalise(text: str) -> str:
+    return unicodedata.normalize("NFC", text.lower()).replace("’", "'")
+
+
+def role_of(token: str) -> int:
+    if token.isalnum():
+        return WORD
+    if token.isspace():
+        return BLANK_LINE if len(_LINE_BREAK.findall(token)) > 1 or "\u2029" in token else SPACE
+    if token in _HYPHENS:
+        return HYPHEN
+    is_punctuation = all(unicodedata.category(char).startswith("P") for char in token)
+    return PUNCTUATION if is_punctuation else WORD
+
+
+def skipped_tokens(roles: np.ndarray, spaces: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """True for whitespace, and for a hyphen directly between two words.
+
+    The arrays have an item a token: its role, whether a space follows it, and whether a
+    document or a sentence starts at it.
+    """
+    skipped = roles == SPACE
+    touches_next = ~(spaces[:-1] | starts[1:])
+    is_word = roles == WORD
+    skipped[1:-1] |= (
+        (roles[1:-1] == HYPHEN) & is_word[:-2] & is_word[2:] & touches_next[:-1] & touches_next[1:]
+    )
+    return skipped
+
+
+def find_words(
+    roles: np.ndarray, spaces: np.ndarray, starts: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The position of each word among the tokens, and whether it opens a segment."""
+    is_word = roles == WORD
+    ends_segment = starts | ~(is_word | skipped_tokens(roles, spaces, starts))
+    positions = np.flatnonzero(is_word)
+    segments = np.cumsum(ends_segment, dtype=np.int32)[positions]
+    return positions, np.diff(segments, prepend=-1) != 0
+
+
+def blank_pipeline(lang: str) -> Language:
+    try:
+        return get_lang_class(lang)()
+    except ImportError as error:
+        cause = str(error).splitlines()[0]
+        raise MweError(f"spaCy can't load the language '{lang}': {cause}") from error
+
+
+@lru_cache(maxsize=2)
+def shared_pipeline(lang: str) -> Language:
+    return blank_pipeline(lang)
+
+
+def split_expression(text: str, lang: str) -> tuple[str, ...]:
+    """The normalised words of an expression as a user wrote it, and its punctuation."""
+    doc = shared_pipeline(lang).make_doc(text)
+    tokens = [token.text for token in doc]
+    roles = np.array([role_of(token) for token in tokens])
+    spaces = doc.to_array("SPACY").astype(bool)
+    skipped = skipped_tokens(roles, spaces, np.zeros(len(doc), bool)) | (roles == BLANK_LINE)
+    return tuple(normalise(token) for token, skip in zip(tokens, skipped, strict=True) if not skip)
