@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 from spacy.strings import hash_string  # type: ignore[attr-defined]
 
-MAX_MEMBERS = 8
+MAX_MEMBERS = 16
 
 
 def hash_words(words: Iterable[str]) -> np.ndarray:
@@ -57,5 +57,25 @@ class Table:
         rows = self.keys.searchsorted(keys)
         return np.where(self.keys[rows] == keys, rows, len(self.keys) - 1)
 
+    def column(self, name: str) -> np.ndarray:
+        """Without the last row."""
+        return self.arrays[name][:-1]
+
+    def where(self, keep: np.ndarray) -> "Table":
+        keep = np.append(keep, True)
+        return Table({name: array[keep] for name, array in self.arrays.items()})
+
+    def plus(self, other: "Table") -> "Table":
+        """Both tables' rows. For a key that is in both, this one's."""
+        columns = {n: np.concatenate([self.column(n), other.column(n)]) for n in self.arrays}
+        return Table.from_rows(**columns)
+
     def has(self, keys: np.ndarray) -> np.ndarray:
         return self.find(keys) < len(self)
+
+
+def mix(*parts: np.ndarray | np.uint64) -> np.ndarray:
+    """One hash of several hashes or small numbers, with its best bits at the top."""
+    weights = multipliers("mix", len(parts))
+    total = sum(np.atleast_1d(p).astype(np.uint64) * w for p, w in zip(parts, weights, strict=True))
+    return np.asarray(total)

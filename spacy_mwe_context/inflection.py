@@ -25,9 +25,8 @@ class Corrections:
     stems: Mapping[str, str] = field(default_factory=dict)
     # Words that are left as they are.
     fixed: re.Pattern[str] | None = None
-    # Lemmas that may be participles too, with the replacements that could undo the ending.
-    participle: re.Pattern[str] | None = None
-    participle_roots: tuple[str, ...] = ()
+    # For lemmas that may be participles too: patterns and the roots they suggest, best first.
+    participle_roots: tuple[tuple[str, str], ...] = ()
     # A dictionary's stand-ins for words of the sentence. Models save positions in this tuple.
     placeholders: tuple[str, ...] = ()
 
@@ -48,19 +47,23 @@ _CORRECTIONS = {
             "done>do gone>go given>give worn>wear torn>tear blown>blow drawn>draw grown>grow "
             "struck>strike drove>drive rode>ride dove>dive spat>spit hung>hang sunk>sink "
             "built>build burnt>burn dug>dig spun>spin shook>shake woke>wake sold>sell being>be "
-            "going>go doing>do lying>lie dying>die tying>tie lay>lie"
+            "going>go doing>do lying>lie dying>die tying>tie lay>lie singe>sing"
         ),
         # "Best man" and "higher education" aren't forms of "good man" and "high education".
-        fixed=re.compile(r".*(er|est)|more|most|less|least|worse|worst|media"),
-        participle=re.compile(r"(.*[aeiouy].*?)(.)\2?(ing|ed)"),
-        participle_roots=(r"\1\2\2", r"\1\2e", r"\1\2"),
+        fixed=re.compile(r".*(er|est)|.*\d.*|more|most|less|least|worse|worst|media"),
+        participle_roots=(
+            (r"(.*[aeiou])([bdgmnprt])\2(?:ing|ed)", r"\1\2"),
+            (r"((?:.*[^aeiou])?[aeiou][^aeiouwxy]|.*[aeiouy].*[cgsuv])(?:ing|ed)", r"\1e"),
+            (r"(.*[aeiouy].*[^e])(?:ing|ed)", r"\1"),
+        ),
         placeholders=(
             *("one's", "someone's", "somebody's", "something's"),
             *("someone", "somebody", "something", "sb", "sth"),
         ),
     ),
     "fr": Corrections(
-        stems=_pairs("moi>se toi>se me>se te>se m'>se t'>se"),
+        lemmas=_pairs("des>de du>de au>à aux>à"),
+        stems=_pairs("moi>se toi>se me>se te>se m'>se t'>se mise>mettre miser>mettre"),
         placeholders=("quelqu'un",),
     ),
     "de": Corrections(placeholders=("jemanden", "jemandem", "jemandes")),
@@ -96,13 +99,8 @@ def _lemma(word: str, lang: str, corrections: Corrections) -> str:
 
 
 def _verb_of(word: str, lang: str, corrections: Corrections) -> str:
-    match = corrections.participle and corrections.participle.fullmatch(word)
-    if not match:
-        return word
-    is_doubled = match.start(3) > match.end(2)
-    for template in corrections.participle_roots:
-        root = match.expand(template)
-        if is_doubled == (root[-1] == root[-2]) or root == match[1] + match[2]:
-            if _DICTIONARY.is_dictionary_member(root, lang):
-                return root
+    for pattern, template in corrections.participle_roots:
+        match = re.fullmatch(pattern, word)
+        if match and _DICTIONARY.is_dictionary_member(match.expand(template), lang):
+            return match.expand(template)
     return word

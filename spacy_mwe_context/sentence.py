@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 
 UNKNOWN_KIND = "MWE"
+NAME = "NAME"
 # A kind's position in this tuple is saved in models, so new ones go at the end.
-KINDS = (UNKNOWN_KIND, "NOUN", "VERB", "ADJ", "ADV", "FUNC", "PHRASE", "NAME")
+KINDS = (UNKNOWN_KIND, "NOUN", "VERB", "ADJ", "ADV", "FUNC", "PHRASE", NAME)
 
 # The categories of PARSEME and STREUSLE, and universal parts of speech.
 _CATEGORIES = {

@@ -1,1 +1,1 @@
-"""The second stage: how likely each candidate is to be an expression at all."""
+"""How likely each candidate is to be an expression at all."""

@@ -140,3 +140,7 @@ class Statistics:
             for words, values, counts in described:
                 row = dict(zip(PAPER_COLUMNS, values, strict=True))
                 yield {"expression": " ".join(words), **row, "x11": counts[: len(words)]}
+
+
+def open_statistics(statistics: Statistics | AnyPath) -> Statistics:
+    return statistics if isinstance(statistics, Statistics) else Statistics(statistics)

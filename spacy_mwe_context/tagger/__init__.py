@@ -1,1 +1,1 @@
-"""The third stage: whether a candidate is an expression here, in this sentence."""
+"""Whether words are an expression in their sentence, and which words belong to it."""

@@ -83,23 +83,30 @@ def fine_tune(
 
 
 def label(teacher: Teacher, sentences: Sequence[Sentence]) -> Iterator[Sentence]:
-    """The same sentences with the teacher's expressions, not in the same order."""
+    """The same sentences with the teacher's expressions."""
     if teacher.bfloat16:
         teacher.encoder.to(torch.bfloat16)
     for start in tqdm(range(0, len(sentences), LABELLING_POOL), desc="Labelling", unit="pool"):
-        pool = sorted(sentences[start : start + LABELLING_POOL], key=lambda s: len(s.words))
+        pool = sentences[start : start + LABELLING_POOL]
+        pieces = teacher.tokenizer([s.words for s in pool], is_split_into_words=True)["input_ids"]
+        by_length = sorted(range(len(pool)), key=lambda index: len(pieces[index]))
+        found: dict[int, list[Expression]] = {}
         for at in range(0, len(pool), LABELLING_BATCH):
-            batch = pool[at : at + LABELLING_BATCH]
-            with torch.inference_mode():
-                logits = teacher(batch)
-            ends = np.cumsum([len(sentence.words) for sentence in batch])[:-1]
-            tags, kinds = (np.split(part.log_softmax(-1).numpy(), ends) for part in logits)
-            for sentence, tag_scores, kind_scores in zip(batch, tags, kinds, strict=True):
-                expressions = [
-                    Expression(tuple(members), KINDS[kind_scores[members].sum(0).argmax()])
-                    for members in _groups(_best_tags(tag_scores))
-                ]
-                yield Sentence(sentence.words, sentence.spaces, expressions)
+            batch = by_length[at : at + LABELLING_BATCH]
+            found.update(zip(batch, _predict(teacher, [pool[i] for i in batch]), strict=True))
+        yield from (Sentence(s.words, s.spaces, found[index]) for index, s in enumerate(pool))
+
+
+def _predict(teacher: Teacher, batch: Sequence[Sentence]) -> Iterator[list[Expression]]:
+    with torch.inference_mode():
+        logits = teacher(batch)
+    ends = np.cumsum([len(sentence.words) for sentence in batch])[:-1]
+    tags, kinds = (np.split(part.log_softmax(-1).numpy(), ends) for part in logits)
+    for tag_scores, kind_scores in zip(tags, kinds, strict=True):
+        yield [
+            Expression(tuple(members), KINDS[kind_scores[members].sum(0).argmax()])
+            for members in _groups(_best_tags(tag_scores))
+        ]
 
 
 def _similar_length_batches(

@@ -1,0 +1,89 @@
+"""From a corpus's scored candidates to the small lexicon that a model carries."""
+
+import numpy as np
+
+from ..hashing import Table, short_keys
+from ..sentence import KINDS
+from .candidates import Candidates
+from .entries import entry_table
+from .lexicon import NGRAM_MEASURES, Lexicon, measure_bytes
+from .measures import cohesion, has_content_edges
+
+LEAST_ACCEPTED_SCORE = 0.3
+MOST_ACCEPTED = 50_000
+MOST_NGRAMS = 700_000
+SCORE_OF_UNSEEN_ENTRY = 0.75
+
+
+def compile_lexicon(
+    candidates: Candidates, scores: np.ndarray, kinds: np.ndarray, known: Table, banned: np.ndarray
+) -> Lexicon:
+    """`scores` and `kinds` have an item a group, and `banned` has stem keys."""
+    groups = candidates.groups_with(known.column("keys"))
+    columns = {name: known.column(name) for name in known.arrays}
+    # A listed entry always passes a threshold of one half, and the SVM orders those that overlap.
+    listed_scores = np.where(groups >= 0, (1 + scores[groups]) / 2, SCORE_OF_UNSEEN_ENTRY)
+    columns["score"] = listed_scores.astype(np.float16)
+    is_acceptable = (scores >= LEAST_ACCEPTED_SCORE) & ~np.isin(candidates.keys, banned)
+    accepted = _best(np.where(is_acceptable, scores, 0), MOST_ACCEPTED)
+    entries = Table.from_rows(**columns).plus(group_entries(candidates, accepted, scores, kinds))
+    edges = _inflecting_edges(candidates, groups[groups >= 0], known.column("kind")[groups >= 0])
+    return Lexicon(entries, _ngrams(candidates, scores), edges, candidates.stats.word_count)
+
+
+def empty_lexicon() -> Lexicon:
+    measures = np.zeros((0, len(NGRAM_MEASURES)), np.uint8)
+    ngrams = Table.from_rows(np.zeros(0, np.uint32), measures=measures)
+    entries = entry_table(np.zeros((0, 2), np.uint64))
+    return Lexicon(entries, ngrams, np.zeros((len(KINDS), 2), bool), 0)
+
+
+def group_entries(
+    candidates: Candidates, groups: np.ndarray, scores: np.ndarray, kinds: np.ndarray
+) -> Table:
+    stems = candidates.facts.stems[candidates.words[candidates.commonest[groups]]]
+    return entry_table(stems, score=scores[groups], kind=kinds[groups])
+
+
+def with_reference(lexicon: Lexicon, reference: Candidates) -> Lexicon:
+    """Takes the counts of general language from another corpus."""
+    keys = lexicon.ngrams.column("keys")
+    counts = Table.from_rows(short_keys(reference.keys), counts=reference.group_counts)
+    logs = dict.fromkeys(NGRAM_MEASURES, np.log1p(counts["counts"][counts.find(keys)]))
+    measures = lexicon.ngrams.column("measures").copy()
+    column = list(NGRAM_MEASURES).index("log reference count")
+    measures[:, column] = measure_bytes(logs)[:, column]
+    ngrams = Table.from_rows(keys, measures=measures)
+    return Lexicon(lexicon.entries, ngrams, lexicon.inflecting_edges, reference.stats.word_count)
+
+
+def _best(values: np.ndarray, most: int) -> np.ndarray:
+    best = np.argsort(-values, kind="stable")[:most]
+    return np.sort(best[values[best] > 0])
+
+
+def _ngrams(candidates: Candidates, scores: np.ndarray) -> Table:
+    at = candidates.commonest
+    worth = (0.002 + scores) * np.where(has_content_edges(candidates, at), 4, 1)
+    worth[candidates.sizes[at] == 2] *= 4
+    groups = _best(worth * candidates.group_counts, MOST_NGRAMS)
+    log_counts = np.log1p(candidates.group_counts[groups])
+    capitalised = candidates.group_sums(candidates.column("last_capitalised"))[groups]
+    measures = {
+        "score": np.sqrt(scores[groups]),
+        "log count": log_counts,
+        "cohesion": cohesion(candidates, at[groups]),
+        "capitalised": (capitalised / candidates.group_counts[groups] + candidates.is_name[groups]) / 2,
+        "log reference count": log_counts,
+    }
+    return Table.from_rows(short_keys(candidates.keys[groups]), measures=measure_bytes(measures))
+
+
+def _inflecting_edges(candidates: Candidates, groups: np.ndarray, kinds: np.ndarray) -> np.ndarray:
+    """Learned from the corpus: English nouns vary in their last word, and verbs in their first."""
+    edges = np.zeros((len(KINDS), 2), bool)
+    for kind in np.unique(kinds).tolist():
+        varies = (candidates.variation[groups[kinds == kind]] > 0).mean(0)
+        if KINDS[kind] in ("NOUN", "VERB"):
+            edges[kind] = varies > varies.max() / 2
+    return edges

@@ -1,0 +1,43 @@
+"""Fitting the linear SVM."""
+
+import warnings
+
+import numpy as np
+from scipy import sparse
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import LinearSVC
+
+from .features import HASH_BITS, Features
+from .linear import Linear
+
+REGULARISATION = 0.05
+MOST_ITERATIONS = 60
+
+
+def fit_svm(
+    features: Features,
+    targets: np.ndarray,
+    weights: np.ndarray | None = None,
+    rows: np.ndarray | slice = slice(None),
+) -> Linear:
+    """One output for two classes, else one for each class, in sorted order."""
+    numbers, facts = features.number_matrix()[rows], features.fact_matrix()[rows]
+    scaler = StandardScaler().fit(numbers)
+    used, columns = np.unique(facts, return_inverse=True)
+    row_starts = (np.arange(len(facts) + 1) * facts.shape[1]).astype(np.int32)
+    one_hot = (np.ones(facts.size), columns.ravel().astype(np.int32), row_starts)
+    parts = [scaler.transform(numbers), sparse.csr_array(one_hot, (len(facts), len(used)))]
+    svm = LinearSVC(C=REGULARISATION, dual=False, tol=1e-3, max_iter=MOST_ITERATIONS)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        matrix = sparse.hstack([sparse.csr_array(part) for part in parts], format="csr")
+        svm.fit(matrix, targets[rows], None if weights is None else weights[rows])
+    number_weights, used_weights = np.split(svm.coef_.T.astype(np.float32), [numbers.shape[1]])
+    fact_weights = np.zeros((2**HASH_BITS, len(svm.coef_)), np.float32)
+    fact_weights[used] = used_weights
+    return Linear(
+        scaler.mean_.astype(np.float32),
+        number_weights / scaler.scale_[:, None].astype(np.float32),
+        fact_weights,
+        svm.intercept_.astype(np.float32),
+    )

@@ -1,0 +1,40 @@
+"""Telling which sorts of expression an annotated file leaves unmarked on principle.
+
+A *sort* is a match's likely kind, whether it is listed, and whether it has a gap.
+"""
+
+import numpy as np
+
+from ..sentence import KINDS
+from .features import Features
+from .matching import Matches
+
+SORTS = (len(KINDS), 2, 2)
+# A file that marks a sort less than this share of what is expected doesn't cover it.
+LEAST_SHARE_OF_EXPECTED = 0.25
+CHANCE_ALLOWANCE = 2
+# With no better file to compare, this share of the listed, unbroken matches is expected.
+USUAL_SHARE_OF_LISTED = 0.2
+MOST_UNCOVERED_IN_FULL_FILE = 0.15
+
+
+def sorts_of(matches: Matches, features: Features) -> np.ndarray:
+    return np.ravel_multi_index((features.kinds, features.is_listed * 1, (matches.gaps > 0) * 1), SORTS)
+
+
+def judge_coverage(seen: np.ndarray, marked: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """From counts by file and sort: which sorts each file covers, and whether it is full."""
+    shares = (marked / (seen + 10)).max(0).reshape(SORTS)
+    shares[:, 1, 0] = np.maximum(shares[:, 1, 0], USUAL_SHARE_OF_LISTED)
+    expected = (seen * shares.ravel()).reshape(-1, *SORTS)
+    marked = marked.reshape(-1, *SORTS)
+
+    def is_lacking(*summed: int) -> np.ndarray:
+        found, wanted = (counts.sum(summed, keepdims=True) for counts in (marked, expected))
+        return found + CHANCE_ALLOWANCE < LEAST_SHARE_OF_EXPECTED * wanted
+
+    # Single sorts can be too rare to tell, so a whole kind and all gaps are judged too.
+    lacks_gaps = is_lacking(1, 2) & np.array([False, True])
+    is_uncovered = is_lacking() | is_lacking(2, 3) | lacks_gaps
+    missing = (expected * is_uncovered).sum((1, 2, 3)) / np.maximum(expected.sum((1, 2, 3)), 1)
+    return ~is_uncovered.reshape(len(seen), -1), missing <= MOST_UNCOVERED_IN_FULL_FILE

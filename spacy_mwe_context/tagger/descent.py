@@ -1,0 +1,122 @@
+"""Gradient descent on the network's weights, a chunk of sentences a step."""
+
+from copy import deepcopy
+
+import numpy as np
+from scipy import sparse
+from scipy.special import expit, softmax
+from thinc.api import Adam
+
+from ..sentence import KINDS
+from .features import FACT_BITS, SLOTS, Features
+from .items import Items
+from .network import Activations, Weights, forward, item_vectors, product
+from .wordtypes import WordTypes
+
+WIDTH = 48
+HIDDEN = 96
+DEEPER = 48
+DROPOUT = 0.1
+WORD_DROPOUT = 0.05
+FACT_DROPOUT = 0.2
+KIND_LOSS = 0.3
+DENSE_RATE = 0.002
+EMBEDDING_RATE = 0.06
+FACT_RATE = 0.1
+WEIGHT_DECAY = 0.02
+
+
+class Descent:
+    """Adam for the layers, and Adagrad for the two tables, of which a step touches few rows."""
+
+    def __init__(self, embeddings: np.ndarray, numbers: int, seed: int) -> None:
+        self.random = np.random.default_rng(seed)
+        layers = {
+            "words": (len(SLOTS) * WIDTH, HIDDEN),
+            "numbers": (numbers, HIDDEN),
+            "deeper": (HIDDEN, DEEPER),
+            "outputs": (DEEPER, 1 + len(KINDS)),
+        }
+        weights = {
+            name: self.random.normal(0, shape[0] ** -0.5, shape) for name, shape in layers.items()
+        }
+        weights |= {"hidden bias": np.zeros(HIDDEN), "deeper bias": np.zeros(DEEPER)}
+        weights |= {"outputs bias": np.append(-2.0, np.zeros(len(KINDS)))}
+        weights |= {"embeddings": embeddings, "facts": np.zeros(2**FACT_BITS)}
+        self.weights: Weights = {name: array.astype(np.float32) for name, array in weights.items()}
+        self.squares = {
+            "embeddings": np.full(len(embeddings), 1e-2, np.float32),
+            "facts": np.full(2**FACT_BITS, 0.5, np.float32),
+        }
+        self.adam = Adam(DENSE_RATE, L2=WEIGHT_DECAY, grad_clip=0, use_averages=False)
+
+    def copy(self) -> "Descent":
+        twin = deepcopy(self, {id(self.adam): None})
+        twin.adam = Adam(DENSE_RATE, L2=WEIGHT_DECAY, grad_clip=0, use_averages=False)
+        return twin
+
+    def step(
+        self,
+        items: Items,
+        word_types: WordTypes,
+        features: Features,
+        targets: np.ndarray,
+        kinds: np.ndarray,
+        pace: float,
+    ) -> None:
+        """A target is a probability or NaN, a kind is an index or -1, and `pace` is 0 to 1."""
+        weights, count = self.weights, len(targets)
+        rows = word_types.embedding_rows[items.types]
+        rows[self.random.random(len(rows)) < WORD_DROPOUT, :2] = 0
+        vectors = item_vectors(weights, weights["embeddings"].take(rows.T, axis=0).sum(0), items)
+        features.facts[:, self.random.random(count) < FACT_DROPOUT] = 0
+        kept = (self.random.random((count, HIDDEN), np.float32) > DROPOUT) / np.float32(1 - DROPOUT)
+        layers = forward(weights, vectors, features, kept)
+
+        d_outputs = np.zeros_like(layers.outputs)
+        d_outputs[:, 0] = np.nan_to_num(expit(layers.outputs[:, 0]) - targets)
+        named = np.flatnonzero(kinds >= 0)
+        d_outputs[named, 1:] = KIND_LOSS * softmax(layers.outputs[named, 1:], axis=1)
+        d_outputs[named, 1 + kinds[named]] -= KIND_LOSS
+        d_words = self._update_layers(layers, kept, d_outputs, pace)
+
+        d_vectors = _sums_by(features.slots.reshape(-1, 1), d_words.reshape(-1, WIDTH), len(items))
+        rows = np.column_stack([rows, items.hyphens, *([items.syntax.tags] if items.syntax else [])])
+        self._update_table("embeddings", rows, d_vectors, pace * EMBEDDING_RATE)
+        self._update_table("facts", features.facts.T, d_outputs[:, :1], pace * FACT_RATE)
+
+    def _update_layers(
+        self, layers: Activations, kept: np.ndarray, d_outputs: np.ndarray, pace: float
+    ) -> np.ndarray:
+        weights = self.weights
+        d_deeper = product(d_outputs, weights["outputs"], trans2=True) * (layers.deeper > 0)
+        d_hidden = product(d_deeper, weights["deeper"], trans2=True) * (layers.hidden > 0) * kept
+        d_words = product(d_hidden, weights["words"], trans2=True)
+        gradients = {
+            "outputs": product(layers.deeper, d_outputs, trans1=True),
+            "deeper": product(layers.hidden, d_deeper, trans1=True),
+            "words": product(layers.words, d_hidden, trans1=True),
+            "numbers": product(layers.numbers, d_hidden, trans1=True) / 255,
+            "outputs bias": d_outputs.sum(0),
+            "deeper bias": d_deeper.sum(0),
+            "hidden bias": d_hidden.sum(0),
+        }
+        self.adam.learn_rate = pace * DENSE_RATE
+        for name, gradient in gradients.items():
+            weights[name], _ = self.adam((0, name), weights[name], gradient)  # type: ignore[arg-type, assignment]
+        return d_words
+
+    def _update_table(self, name: str, rows: np.ndarray, gradient: np.ndarray, rate: float) -> None:
+        used, numbers = np.unique(rows, return_inverse=True)
+        sums = _sums_by(numbers.reshape(rows.shape), gradient, len(used))
+        sums[used == 0] = 0  # row 0 stands for nothing, and stays zero
+        self.squares[name][used] += (sums**2).mean(1)
+        table = self.weights[name].reshape(len(self.squares[name]), -1)
+        table[used] -= rate * sums / np.sqrt(self.squares[name][used])[:, None]
+
+
+def _sums_by(groups: np.ndarray, values: np.ndarray, length: int) -> np.ndarray:
+    """Adds each row of `values` to all the groups in its row of `groups`."""
+    starts = np.arange(0, groups.size + 1, groups.shape[1])
+    membership = (np.ones(groups.size, np.float32), groups.ravel(), starts)
+    return sparse.csc_array(membership, (length, len(groups))) @ values

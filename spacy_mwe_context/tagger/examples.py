@@ -1,0 +1,109 @@
+"""Annotated sentences as arrays, a chunk at a time, small enough to keep millions of words."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import tee
+
+import numpy as np
+from spacy.attrs import POS
+from spacy.language import Language
+from spacy.parts_of_speech import NAMES
+from spacy.tokens import Doc
+
+from ..hashing import MAX_MEMBERS
+from ..sentence import KINDS, Expression, Sentence
+from .folds import chunks_by_fold
+from .items import ATTRIBUTES, Items, Syntax, lay_out
+from .matching import MAX_GAP_WORDS, MEMBER_BITS
+from .wordtypes import PAD, WordTypes
+
+PARSING_BATCH = 128
+
+
+@dataclass
+class Chunk:
+    file: int
+    fold: int
+    # An item a token:
+    words: list[str]
+    spaces: np.ndarray
+    starts: np.ndarray
+    syntax: Syntax | None
+    expressions: list[Expression]  # with members counted from the chunk's start
+    # An item an expression that a match could equal, once `locate_expressions` has run:
+    ids: np.ndarray = field(init=False)
+    kinds: np.ndarray = field(init=False)
+    expression_count: int = field(init=False)
+
+    def items(self, word_types: WordTypes, syntax: Syntax | None, case: str = "") -> Items:
+        """`case` names a method of strings, such as "lower"."""
+        words = list(map(getattr(str, case), self.words)) if case else self.words
+        return lay_out(word_types, word_types.number(words, str), self.spaces, self.starts, syntax)
+
+    def locate_expressions(self, items: Items) -> None:
+        place_of = {token: place for place, token in enumerate(items.tokens.tolist())}
+        kinds = {}
+        for expression in self.expressions:
+            places = [place_of[member] for member in expression.members if member in place_of]
+            if not 2 <= len(places) <= MAX_MEMBERS:
+                continue
+            covered = items.types[places[0] : places[-1] + 1]
+            if len(covered) - len(places) <= MAX_GAP_WORDS and PAD not in covered:
+                members = sum(1 << place - places[0] for place in places)
+                kinds[places[0] << MEMBER_BITS | members] = KINDS.index(expression.kind)
+        self.ids = np.array(sorted(kinds), np.int64)
+        self.kinds = np.array([kinds[match_id] for match_id in sorted(kinds)], np.uint8)
+        self.expression_count = len(self.expressions)
+        self.expressions = []
+
+    def marked_kinds(self, ids: np.ndarray) -> np.ndarray:
+        """The kind of the expression that each match is, or -1."""
+        at = self.ids.searchsorted(ids)
+        is_marked = np.append(self.ids, -1)[at] == ids
+        return np.where(is_marked, np.append(self.kinds, 0).astype(np.intp)[at], -1)
+
+
+class Examples:
+    def __init__(self) -> None:
+        self.chunks: list[Chunk] = []
+        self.is_model_labelled: list[bool] = []  # an item a file
+        self.tagged_words: Counter[tuple[str, str]] = Counter()
+
+    def add_file(
+        self, sentences: Iterable[Sentence], pipeline: Language | None, is_model_labelled: bool
+    ) -> None:
+        """With a `pipeline`, the tagger also learns to use its tags and parse."""
+        chunks, ahead = tee(chunks_by_fold(sentences))
+        analyses = pipeline and _analyses(pipeline, (s for _, chunk in ahead for s in chunk))
+        del ahead
+        for fold, chunk in chunks:
+            attributes = np.concatenate([next(analyses) for _ in chunk]) if analyses else None
+            self._add_chunk(fold, chunk, attributes)
+        self.is_model_labelled.append(is_model_labelled)
+
+    def _add_chunk(self, fold: int, chunk: list[Sentence], attributes: np.ndarray | None) -> None:
+        words = [sys.intern(word) for sentence in chunk for word in sentence.words]
+        firsts = np.cumsum([0, *(len(sentence.words) for sentence in chunk[:-1])])
+        starts = np.zeros(len(words), bool)
+        starts[firsts] = True
+        expressions = [
+            Expression(tuple(first + member for member in expression.members), expression.kind)
+            for first, sentence in zip(firsts.tolist(), chunk, strict=True)
+            for expression in sentence.expressions
+        ]
+        tags = [tag for s in chunk for tag in s.parts_of_speech or [""] * len(s.words)]
+        if attributes is not None:
+            guesses = attributes[:, ATTRIBUTES.index(POS)].tolist()
+            tags = [tag or NAMES[guess] for tag, guess in zip(tags, guesses, strict=True)]
+        self.tagged_words.update(zip(words, tags, strict=True))
+        spaces = np.array([space for sentence in chunk for space in sentence.spaces])
+        syntax = None if attributes is None else Syntax.of(attributes)
+        file = len(self.is_model_labelled)
+        self.chunks.append(Chunk(file, fold, words, spaces, starts, syntax, expressions))
+
+
+def _analyses(pipeline: Language, sentences: Iterable[Sentence]) -> Iterator[np.ndarray]:
+    docs = (Doc(pipeline.vocab, sentence.words, sentence.spaces) for sentence in sentences)
+    return (doc.to_array(ATTRIBUTES) for doc in pipeline.pipe(docs, batch_size=PARSING_BATCH))
