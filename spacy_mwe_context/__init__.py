@@ -25,8 +25,8 @@ __all__ = [
     "evaluate_labels",
     "explain",
     "extract",
-    "write_report",
     "train",
+    "write_report",
 ]
 
 # spaCy imports this package for every pipeline, so scikit-learn and matplotlib load on first use.

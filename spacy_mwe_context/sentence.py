@@ -1,6 +1,9 @@
 """A sentence with its expressions marked: what training reads and scoring compares."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+
+from .errors import MweError
 
 UNKNOWN_KIND = "MWE"
 NAME = "NAME"
@@ -22,6 +25,13 @@ _KIND_OF = {name: kind for kind, names in _CATEGORIES.items() for name in (kind,
 
 def kind_of(category: str) -> str:
     return _KIND_OF.get(category.strip().upper().split(".")[0], UNKNOWN_KIND)
+
+
+def kinds_named(labels: Iterable[str]) -> frozenset[str]:
+    kinds = frozenset(label.strip().upper() for label in labels)
+    if unknown := sorted(kinds - set(KINDS)):
+        raise MweError(f"No kind is named {unknown[0]}. The kinds are {', '.join(KINDS)}.")
+    return kinds
 
 
 @dataclass(frozen=True)

@@ -2,18 +2,23 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
 from spacy.language import Language
-from spacy.util import get_lang_class
+from spacy.util import get_lang_class, load_model
 
 from .errors import MweError
 
 WORD, PUNCTUATION, HYPHEN, SPACE, BLANK_LINE = range(5)
+SENTENCE_ENDS = ".!?…"
+PASSAGE_CHARS = 50_000
 
 _HYPHENS = frozenset("-\u2010\u2011")
 _LINE_BREAK = re.compile(r"\r\n|[\n\r\x85\u2028]")
+# No rule of the tokenizer looks across these: after a line, or else between two long words.
+_PASSAGE_ENDS = [re.compile(end) for end in (r"\n\s*", r"\w{4} (?=\w{4})", r"\s+")]
 
 
 def normalise(text: str) -> str:
@@ -29,6 +34,10 @@ def role_of(token: str) -> int:
         return HYPHEN
     is_punctuation = all(unicodedata.category(char).startswith("P") for char in token)
     return PUNCTUATION if is_punctuation else WORD
+
+
+def ends_sentence(token: str) -> bool:
+    return not token.strip(SENTENCE_ENDS)
 
 
 def skipped_tokens(roles: np.ndarray, spaces: np.ndarray, starts: np.ndarray) -> np.ndarray:
@@ -65,6 +74,19 @@ def blank_pipeline(lang: str) -> Language:
         raise MweError(f"spaCy can't load the language '{lang}': {cause}") from error
 
 
+def load_pipeline(name: str, lang: str | None) -> Language:
+    try:
+        nlp = load_model(name)
+    except OSError as error:
+        raise MweError(
+            f"Can't load the spaCy pipeline '{name}'. Give its folder, or install it with "
+            f"`python -m spacy download {name}`."
+        ) from error
+    if lang not in (None, nlp.lang):
+        raise MweError(f"The pipeline '{name}' is for the language '{nlp.lang}', not '{lang}'.")
+    return nlp
+
+
 @lru_cache(maxsize=2)
 def shared_pipeline(lang: str) -> Language:
     return blank_pipeline(lang)
@@ -73,8 +95,24 @@ def shared_pipeline(lang: str) -> Language:
 def split_expression(text: str, lang: str) -> tuple[str, ...]:
     """The normalised words of an expression as a user wrote it, and its punctuation."""
     doc = shared_pipeline(lang).make_doc(text)
-    tokens = [token.text for token in doc]
+    return words_among([token.text for token in doc], doc.to_array("SPACY").astype(bool))
+
+
+def words_among(tokens: Sequence[str], spaces: np.ndarray) -> tuple[str, ...]:
     roles = np.array([role_of(token) for token in tokens])
-    spaces = doc.to_array("SPACY").astype(bool)
-    skipped = skipped_tokens(roles, spaces, np.zeros(len(doc), bool)) | (roles == BLANK_LINE)
+    skipped = skipped_tokens(roles, spaces, np.zeros(len(tokens), bool)) | (roles == BLANK_LINE)
     return tuple(normalise(token) for token, skip in zip(tokens, skipped, strict=True) if not skip)
+
+
+def passages(document: str) -> Iterator[str]:
+    """A long document in parts that give the same tokens, so that no Doc needs much memory."""
+    start = 0
+    while len(document) - start > 2 * PASSAGE_CHARS:
+        window = (start + PASSAGE_CHARS, start + 2 * PASSAGE_CHARS)
+        found = next(filter(None, (end.search(document, *window) for end in _PASSAGE_ENDS)), None)
+        whole = found and found.re.match(document, found.start())
+        if not whole:
+            break
+        yield document[start : whole.end()]
+        start = whole.end()
+    yield document[start:]

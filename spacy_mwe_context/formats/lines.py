@@ -4,7 +4,7 @@ import io
 import lzma
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +13,7 @@ from typing import BinaryIO
 from xopen import xopen
 
 from ..errors import MweError
+from ..storage import AnyPath, as_paths
 
 STANDARD_INPUT = Path("-")
 MAX_LINE_CHARS = 32_000_000
@@ -46,6 +47,16 @@ def suffix_of(path: Path) -> str:
 def check_is_file(path: Path) -> None:
     if path != STANDARD_INPUT and (path.is_dir() or not path.exists()):
         raise MweError(f"{path}: {'a folder, not a file' if path.is_dir() else 'no such file'}.")
+
+
+def files_in(paths: AnyPath | Iterable[AnyPath]) -> list[Path]:
+    """A folder stands for the files directly in it, which may be none."""
+    files = []
+    for path in as_paths(paths):
+        files += sorted(filter(Path.is_file, path.glob("[!.]*"))) if path.is_dir() else [path]
+    for file in files:
+        check_is_file(file)
+    return files
 
 
 @contextmanager

@@ -73,7 +73,8 @@ def _ngrams(candidates: Candidates, scores: np.ndarray) -> Table:
         "score": np.sqrt(scores[groups]),
         "log count": log_counts,
         "cohesion": cohesion(candidates, at[groups]),
-        "capitalised": (capitalised / candidates.group_counts[groups] + candidates.is_name[groups]) / 2,
+        "capitalised": (capitalised / candidates.group_counts[groups] + candidates.is_name[groups])
+        / 2,
         "log reference count": log_counts,
     }
     return Table.from_rows(short_keys(candidates.keys[groups]), measures=measure_bytes(measures))

@@ -10,10 +10,10 @@ from sklearn.metrics import accuracy_score, precision_score, recall_score
 from sklearn.model_selection import StratifiedShuffleSplit
 
 from ..errors import MweError
-from ..formats.lines import BadRecords
+from ..formats.lines import BadRecords, files_in
 from ..formats.wordlists import read_labels
 from ..stats.statistics import Statistics, open_statistics
-from ..storage import AnyPath, as_paths
+from ..storage import AnyPath
 from .candidates import Candidates
 from .features import Describer
 from .svm import fit_svm
@@ -49,7 +49,7 @@ def evaluate_labels(
     """Mean `precision`, `recall` and `accuracy` (0 to 1) of the SVM, and each of its `runs`."""
     candidates = Candidates(open_statistics(statistics))
     bad = BadRecords(skip_bad, can_skip=True)
-    labelled = find_labelled(candidates, as_paths(labels), encoding, bad)
+    labelled = find_labelled(candidates, files_in(labels), encoding, bad)
     runs = five_runs(candidates, labelled, features)
     return summary_of(runs, labelled) | {"features": features, "skipped_records": bad.count}
 

@@ -87,7 +87,9 @@ def _word_numbers(candidates: Candidates, at: np.ndarray) -> dict[str, np.ndarra
         "only letters": facts.is_alphabetic[words].sum(1) == candidates.sizes[at],
         "count with variants": _log(candidates.group_counts[groups]),
     }
-    for side, (name, word) in enumerate({"first": words[:, 0], "last": candidates.last_words(at)}.items()):
+    for side, (name, word) in enumerate(
+        {"first": words[:, 0], "last": candidates.last_words(at)}.items()
+    ):
         numbers[f"{name} word is a stop word"] = facts.is_stop[word]
         numbers[f"{name} word is inflected"] = facts.is_inflected[word]
         numbers[f"{name} word varies"] = np.sqrt(candidates.variation[groups, side])

@@ -1,1 +1,1 @@
-"""What spaCy sees: the factories, span attributes, merging and the scorer."""
+"""What spaCy sees: factories, span attributes, merging and the scorer."""

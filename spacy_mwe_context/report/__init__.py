@@ -1,1 +1,1 @@
-"""The HTML report and its figures."""
+"""Figures, and the HTML page."""

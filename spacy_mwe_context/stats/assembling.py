@@ -11,7 +11,7 @@ from .statistics import COLUMNS
 def assemble(
     folder: Path, words: Sequence[Path], candidates: Sequence[Path], blocks: Sequence[Path]
 ) -> None:
-    parts = {name: words for name in ("word_keys", "word_counts", "word_lengths", "word_text")}
+    parts = dict.fromkeys(("word_keys", "word_counts", "word_lengths", "word_text"), words)
     parts |= dict.fromkeys(COLUMNS, candidates) | {"marks": blocks}
     for name, folders in parts.items():
         _join([part / f"{name}.npy" for part in folders], folder / f"{name}.npy")

@@ -26,7 +26,9 @@ def parse_memory(memory: str | None) -> int:
         return max(psutil.virtual_memory().total // 2, SMALLEST_BUDGET)
     match = _SIZE.fullmatch(str(memory).strip())
     if not match:
-        raise MweError(f"--memory must be a size with a unit, such as 2GB or 500MB, not '{memory}'.")
+        raise MweError(
+            f"--memory must be a size with a unit, such as 2GB or 500MB, not '{memory}'."
+        )
     size = int(float(match[1]) * 1024 ** ("kmgt".index(match[2].lower()) + 1))
     if size < SMALLEST_BUDGET:
         raise MweError(f"--memory must be at least {SMALLEST_BUDGET // MB}MB, not {memory}.")
@@ -48,7 +50,9 @@ class Budget:
     def cluster(cls, total: int, workers: int) -> "Budget":
         if total // workers < SMALLEST_BUDGET:
             needed = workers * SMALLEST_BUDGET // MB
-            raise MweError(f"The cluster's {workers} threads need a --memory of at least {needed}MB.")
+            raise MweError(
+                f"The cluster's {workers} threads need a --memory of at least {needed}MB."
+            )
         return cls(workers, total // workers)
 
     @property

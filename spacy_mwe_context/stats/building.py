@@ -45,7 +45,9 @@ def build(
     process, a script must call this under `if __name__ == "__main__":`.
     """
     if min_count < REPEATED:
-        raise MweError(f"--min-count must be at least {REPEATED}: one occurrence has no statistics.")
+        raise MweError(
+            f"--min-count must be at least {REPEATED}: one occurrence has no statistics."
+        )
     if n_process < 1 and n_process != -1:
         raise MweError("--n-process must be at least 1, or -1 for every core.")
     options = ReadOptions(unit, encoding, text_field, skip_bad)

@@ -74,7 +74,11 @@ def find_contexts(folder: Path, block: int, significant: Significant) -> None:
     for size in CANDIDATE_SIZES:
         places = np.flatnonzero(ids_at[size])
         candidates = ids_at[size][places] - np.uint32(significant.first_id(CANDIDATE_SIZES.start))
-        found = {"infix": candidates, "prefix": prefix_at[places], "suffix": suffix_at[places + size]}
+        found = {
+            "infix": candidates,
+            "prefix": prefix_at[places],
+            "suffix": suffix_at[places + size],
+        }
         occurrences.append(found)
         tallies.append(_tallies(size, places, found, counts_at, word_at, flags))
     del ids_at, counts_at
@@ -117,7 +121,9 @@ def _tallies(
         "hyphenated": last_flags & FOLLOWS_HYPHEN > 0,
     }
     columns = {
-        name: np.diff(np.cumsum(marked, dtype=np.int32)[np.append(starts, len(keys))[1:] - 1], prepend=0)
+        name: np.diff(
+            np.cumsum(marked, dtype=np.int32)[np.append(starts, len(keys))[1:] - 1], prepend=0
+        )
         for name, marked in occurrences_with.items()
     }
     columns |= {

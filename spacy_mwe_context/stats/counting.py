@@ -81,7 +81,10 @@ class Counter:
         calls: list[tuple] = [(block, significant) for block in range(block_count)]
         blocks = self.steps.run("contexts", find_contexts, calls).folders
         discard([level.folder for level in significant.levels])
-        for numbering in (*(lv.numbering for lv in significant.levels[1:]), *significant.numberings):
+        for numbering in (
+            *(lv.numbering for lv in significant.levels[1:]),
+            *significant.numberings,
+        ):
             discard(numbering.folders)
 
         runs = [block / "circumfix" for block in blocks]

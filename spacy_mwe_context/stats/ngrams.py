@@ -30,7 +30,9 @@ class Level:
         folder = self.folder / str(block)
         is_start = np.unpackbits(np.load(folder / "starts.npy")).view(bool)
         rows = np.load(folder / "rows.npy")
-        return Ngrams(len(is_start), np.flatnonzero(is_start), rows, *self.numbering.answers_for(block))
+        return Ngrams(
+            len(is_start), np.flatnonzero(is_start), rows, *self.numbering.answers_for(block)
+        )
 
 
 @dataclass(frozen=True)

@@ -76,9 +76,13 @@ class Statistics:
         if not path.exists():
             raise MweError(f"{path}: no such folder. Make statistics with `mwe-context build`.")
         if not is_statistics(path):
-            raise MweError(f"{path} isn't a folder of statistics. Make one with `mwe-context build`.")
+            raise MweError(
+                f"{path} isn't a folder of statistics. Make one with `mwe-context build`."
+            )
         if format_of(path) != FORMAT:
-            raise MweError(f"The build of {path} hasn't finished. Run the same command to resume it.")
+            raise MweError(
+                f"The build of {path} hasn't finished. Run the same command to resume it."
+            )
         meta = read_json(path / META)
         check_version(meta, FORMAT_VERSION, path)
         return meta
@@ -134,12 +138,15 @@ class Statistics:
     def features(self) -> Iterator[dict[str, Any]]:
         """The paper's features of each candidate: `expression`, and `x1` to `x11`."""
         for rows in self.blocks():
-            columns = np.stack([self[name][rows].astype(np.int64) for name in PAPER_COLUMNS], 1)
-            word_counts = self["word_counts"][self.word_ids(rows)].tolist()
-            described = zip(self.words(rows), columns.tolist(), word_counts, strict=True)
-            for words, values, counts in described:
-                row = dict(zip(PAPER_COLUMNS, values, strict=True))
-                yield {"expression": " ".join(words), **row, "x11": counts[: len(words)]}
+            yield from self.features_of(rows)
+
+    def features_of(self, rows: np.ndarray) -> Iterator[dict[str, Any]]:
+        columns = np.stack([self[name][rows].astype(np.int64) for name in PAPER_COLUMNS], 1)
+        word_counts = self["word_counts"][self.word_ids(rows)].tolist()
+        described = zip(self.words(rows), columns.tolist(), word_counts, strict=True)
+        for words, values, counts in described:
+            row = dict(zip(PAPER_COLUMNS, values, strict=True))
+            yield {"expression": " ".join(words), **row, "x11": counts[: len(words)]}
 
 
 def open_statistics(statistics: Statistics | AnyPath) -> Statistics:

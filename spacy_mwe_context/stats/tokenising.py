@@ -1,8 +1,7 @@
 """The two tasks that turn files into shards: cutting them into pieces, and tokenising a piece."""
 
-import re
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,18 +10,14 @@ from spacy.attrs import ORTH, SPACY
 from spacy.tokenizer import Tokenizer
 
 from ..formats.corpus import CorpusFile, ReadOptions, read_documents
-from ..words import WORD, blank_pipeline
+from ..words import WORD, blank_pipeline, passages
 from .runs import distinct
 from .shards import Shard
 
 PIECE_CHARS = 3_000_000
 DOCUMENT_OVERHEAD_CHARS = 20
-PASSAGE_CHARS = 50_000
 BYTES_PER_CACHED_CHUNK = 700
 
-# A long document is tokenised in passages, so that its Doc needn't be in memory. They end where
-# no rule of the tokenizer looks across: after a line, or failing that, between two long words.
-_PASSAGE_ENDS = [re.compile(end) for end in (r"\n\s*", r"\w{4} (?=\w{4})", r"\s+")]
 _this_thread = threading.local()
 
 
@@ -82,7 +77,7 @@ class Tokeniser:
         arrays, starts, length = [], [], 0
         for document in documents:
             starts.append(length)
-            for doc in self.nlp.pipe(map(self._with_chunks_cached, _passages(document))):
+            for doc in self.nlp.pipe(map(self._with_chunks_cached, passages(document))):
                 arrays.append(doc.to_array([ORTH, SPACY]))
                 length += len(doc)
         hashes, spaces = np.concatenate(arrays).T
@@ -100,16 +95,3 @@ class Tokeniser:
                 self.nlp.tokenizer(chunk)
                 self.cached.add(chunk)
         return passage
-
-
-def _passages(document: str) -> Iterator[str]:
-    start = 0
-    while len(document) - start > 2 * PASSAGE_CHARS:
-        window = (start + PASSAGE_CHARS, start + 2 * PASSAGE_CHARS)
-        found = next(filter(None, (end.search(document, *window) for end in _PASSAGE_ENDS)), None)
-        whole = found and found.re.match(document, found.start())
-        if not whole:
-            break
-        yield document[start : whole.end()]
-        start = whole.end()
-    yield document[start:]

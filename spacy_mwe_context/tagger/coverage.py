@@ -19,7 +19,9 @@ MOST_UNCOVERED_IN_FULL_FILE = 0.15
 
 
 def sorts_of(matches: Matches, features: Features) -> np.ndarray:
-    return np.ravel_multi_index((features.kinds, features.is_listed * 1, (matches.gaps > 0) * 1), SORTS)
+    return np.ravel_multi_index(
+        (features.kinds, features.is_listed * 1, (matches.gaps > 0) * 1), SORTS
+    )
 
 
 def judge_coverage(seen: np.ndarray, marked: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

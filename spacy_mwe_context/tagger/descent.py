@@ -10,7 +10,7 @@ from thinc.api import Adam
 from ..sentence import KINDS
 from .features import FACT_BITS, SLOTS, Features
 from .items import Items
-from .network import Activations, Weights, forward, item_vectors, product
+from .network import Activations, Weights, forward, item_vectors
 from .wordtypes import WordTypes
 
 WIDTH = 48
@@ -81,7 +81,9 @@ class Descent:
         d_words = self._update_layers(layers, kept, d_outputs, pace)
 
         d_vectors = _sums_by(features.slots.reshape(-1, 1), d_words.reshape(-1, WIDTH), len(items))
-        rows = np.column_stack([rows, items.hyphens, *([items.syntax.tags] if items.syntax else [])])
+        rows = np.column_stack(
+            [rows, items.hyphens, *([items.syntax.tags] if items.syntax else [])]
+        )
         self._update_table("embeddings", rows, d_vectors, pace * EMBEDDING_RATE)
         self._update_table("facts", features.facts.T, d_outputs[:, :1], pace * FACT_RATE)
 
@@ -89,14 +91,14 @@ class Descent:
         self, layers: Activations, kept: np.ndarray, d_outputs: np.ndarray, pace: float
     ) -> np.ndarray:
         weights = self.weights
-        d_deeper = product(d_outputs, weights["outputs"], trans2=True) * (layers.deeper > 0)
-        d_hidden = product(d_deeper, weights["deeper"], trans2=True) * (layers.hidden > 0) * kept
-        d_words = product(d_hidden, weights["words"], trans2=True)
+        d_deeper = d_outputs @ weights["outputs"].T * (layers.deeper > 0)
+        d_hidden = d_deeper @ weights["deeper"].T * (layers.hidden > 0) * kept
+        d_words = d_hidden @ weights["words"].T
         gradients = {
-            "outputs": product(layers.deeper, d_outputs, trans1=True),
-            "deeper": product(layers.hidden, d_deeper, trans1=True),
-            "words": product(layers.words, d_hidden, trans1=True),
-            "numbers": product(layers.numbers, d_hidden, trans1=True) / 255,
+            "outputs": layers.deeper.T @ d_outputs,
+            "deeper": layers.hidden.T @ d_deeper,
+            "words": layers.words.T @ d_hidden,
+            "numbers": layers.numbers.T @ d_hidden / 255,
             "outputs bias": d_outputs.sum(0),
             "deeper bias": d_deeper.sum(0),
             "hidden bias": d_hidden.sum(0),

@@ -15,7 +15,7 @@ SLOTS = ("before2", "before", "first", "second", "last", "after", "after2", "gap
 FACT_BITS = 21
 
 # Where the counts of a `usage` table come from.
-SOURCES = ("gold", "partly marked", "model-labelled")
+SOURCES = GOLD, PARTLY_MARKED, MODEL_LABELLED = range(3)
 USAGE_MEASURES = ("share marked", "times seen")
 
 _ATOMS = (
@@ -43,7 +43,8 @@ _LINKED_SLOTS = slice(SLOTS.index("before"), SLOTS.index("after") + 1)
 _LINKS = (_LINKED_SLOTS.stop - _LINKED_SLOTS.start) ** 2
 _LARGEST_SIZE = 6
 _KIND_BYTES, _SIZE_BYTES, _GAP_BYTES = (
-    255 * np.eye(size, dtype=np.uint8) for size in (len(KINDS), _LARGEST_SIZE + 1, MAX_GAP_WORDS + 1)
+    255 * np.eye(size, dtype=np.uint8)
+    for size in (len(KINDS), _LARGEST_SIZE + 1, MAX_GAP_WORDS + 1)
 )
 
 

@@ -19,7 +19,6 @@ from .folds import FOLDS
 from .matching import ANY_GAPS, build_trie, match
 from .wordtypes import STEM, SYMBOL, WordTypes
 
-GOLD, PARTLY_MARKED, MODEL_LABELLED = range(len(SOURCES))
 # An entry or a pattern must reach a weight of 1 or 2, and a mark from each source has this one.
 MARK_WEIGHTS = np.array([1, 0.5, 0.5])
 LEAST_PATTERN_PRECISION = 0.004
@@ -40,7 +39,9 @@ class Tally:
         letters, gaps, self.mark_kinds, self.mark_chunks = _marks(chunks, word_types)
         self.mark_is_gapped = (gaps > 0) * 1
         entries = lexicon.entries
-        every = np.concatenate([letters[:, :, STEM], letters[:, :, SYMBOL], entries.column("stems")])
+        every = np.concatenate(
+            [letters[:, :, STEM], letters[:, :, SYMBOL], entries.column("stems")]
+        )
         self.table = Table.from_rows(sequence_keys(every), letters=every)
         self.marked_entries, self.marked_patterns = (
             self.table.find(sequence_keys(letters[:, :, alphabet])) for alphabet in (STEM, SYMBOL)
@@ -57,7 +58,9 @@ class Tally:
 
     def _count_occurrences(self, chunks: Sequence[Chunk], word_types: WordTypes) -> None:
         is_mark = np.ones(len(self.mark_gaps), bool)
-        trie = build_trie(self.table.column("letters"), self._gaps(is_mark), np.ones(len(self.table), bool))
+        trie = build_trie(
+            self.table.column("letters"), self._gaps(is_mark), np.ones(len(self.table), bool)
+        )
         found: dict[tuple[int, int], list[np.ndarray]] = {}
         for chunk in chunks:
             matches = match(trie, chunk.items(word_types, None), word_types, with_patterns=True)
@@ -65,7 +68,8 @@ class Tally:
             cells = (2 * rows + (matches.gaps > 0)[:, None])[rows < len(self.table)]
             found.setdefault((chunk.file, chunk.fold), []).append(cells.astype(np.int32))
         self.seen_cells = {
-            part: np.unique(np.concatenate(cells), return_counts=True) for part, cells in found.items()
+            part: np.unique(np.concatenate(cells), return_counts=True)
+            for part, cells in found.items()
         }
 
     def _gaps(self, is_used: np.ndarray) -> np.ndarray:

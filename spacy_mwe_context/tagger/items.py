@@ -88,4 +88,6 @@ def lay_out(
         place_of = np.zeros(len(types), np.intp)
         place_of[tokens] = places
         syntax = Syntax(spread(syntax.tags), spread(place_of[positions + syntax.heads] - place_of))
-    return Items(spread(types), spread(positions + 1) - 1, spread(hyphens), spread(opens_line), syntax)
+    return Items(
+        spread(types), spread(positions + 1) - 1, spread(hyphens), spread(opens_line), syntax
+    )

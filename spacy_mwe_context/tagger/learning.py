@@ -15,9 +15,9 @@ from .choosing import choose
 from .coverage import SORTS, judge_coverage, sorts_of
 from .descent import WIDTH, Descent
 from .examples import Chunk, Examples
-from .features import Features, describe
+from .features import GOLD, MODEL_LABELLED, PARTLY_MARKED, Features, describe
 from .folds import HELD_OUT
-from .inventory import GOLD, MODEL_LABELLED, PARTLY_MARKED, Inventory, Tally
+from .inventory import Inventory, Tally
 from .items import TAG_COLUMNS, Items, Syntax
 from .matching import Matches, match
 from .tagger import Tagger

@@ -85,7 +85,12 @@ def match(trie: Table, items: Items, word_types: WordTypes, with_patterns: bool)
         keys = keys[source] + letters[at, states[source, _ALPHABET]] * weights[depth]
         nodes = trie.find(keys.view(np.uint64))
         found = np.flatnonzero(nodes < len(trie))
-        states, at, keys, nodes = states.take(source[found], 0), at[found], keys[found], nodes[found]
+        states, at, keys, nodes = (
+            states.take(source[found], 0),
+            at[found],
+            keys[found],
+            nodes[found],
+        )
         states[:, :3] += letters.take(at, 0) * weights[depth]
         states[:, _MEMBERS] |= 1 << at - states[:, _FIRST]
         states[:, _GAPS] |= (skipped[found] > 0) << depth
@@ -110,7 +115,9 @@ def _complete(trie: Table, items: Items, states: np.ndarray, nodes: np.ndarray) 
     is_whole &= gaps & ~trie["gaps"][nodes] == 0
     if items.opens_line.any():
         lines = items.opens_line.cumsum()
-        is_whole &= (states[:, _ALPHABET] == STEM) | (lines[states[:, _FIRST]] == lines[states[:, _LAST]])
+        is_whole &= (states[:, _ALPHABET] == STEM) | (
+            lines[states[:, _FIRST]] == lines[states[:, _LAST]]
+        )
     whole = np.flatnonzero(is_whole)
     ids = (states[:, _FIRST] << MEMBER_BITS | states[:, _MEMBERS])[whole]
     ids, distinct = np.unique(ids, return_index=True)

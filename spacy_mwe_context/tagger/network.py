@@ -3,13 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from thinc.api import NumpyOps
 
 from .features import Features
 from .items import Items
 
-# thinc's matrix product uses one thread, so processes and threads don't compete for cores.
-OPS = NumpyOps()
 Weights = dict[str, np.ndarray]
 
 
@@ -37,17 +34,13 @@ def forward(
     """`kept` is the dropout mask of the first hidden layer, in training."""
     words = vectors.take(features.slots, axis=0).reshape(len(features.slots), -1)
     numbers = features.numbers.astype(np.float32, order="C")
-    hidden = product(words, weights["words"])
-    hidden += product(numbers, weights["numbers"]) * np.float32(1 / 255)
+    hidden = words @ weights["words"]
+    hidden += numbers @ weights["numbers"] * np.float32(1 / 255)
     hidden += weights["hidden bias"]
     np.maximum(hidden, 0, out=hidden)
     if kept is not None:
         hidden *= kept
-    deeper = np.maximum(product(hidden, weights["deeper"]) + weights["deeper bias"], 0)
-    outputs = product(deeper, weights["outputs"]) + weights["outputs bias"]
+    deeper = np.maximum(hidden @ weights["deeper"] + weights["deeper bias"], 0)
+    outputs = deeper @ weights["outputs"] + weights["outputs bias"]
     outputs[:, 0] += weights["facts"].take(features.facts).sum(0, np.float32)
     return Activations(words, numbers, hidden, deeper, outputs)
-
-
-def product(left: np.ndarray, right: np.ndarray, **transposed: bool) -> np.ndarray:
-    return OPS.gemm(left, right, **transposed)  # type: ignore[arg-type, return-value]

@@ -11,7 +11,7 @@ from spacy.lang.lex_attrs import word_shape
 
 from ..hashing import Table, hash_words, short_keys
 from ..inflection import base_forms
-from ..words import PUNCTUATION, WORD, normalise, role_of
+from ..words import PUNCTUATION, WORD, ends_sentence, normalise, role_of
 
 # Positions in this tuple are saved in models.
 CLASSES = (
@@ -20,7 +20,6 @@ CLASSES = (
 )
 _OPEN_CLASSES = ("NOUN", "PROPN", "ADJ", "NUM")
 ENDING_LENGTHS = (4, 3, 2)
-SENTENCE_ENDS = ".!?…"
 
 # The embedding table has a zero row, rows for a token's tags, rows for facts about a spelling,
 # and then a row for each word of the vocabulary.
@@ -77,8 +76,8 @@ class WordTypes:
         self.breaks_line = np.zeros(0, bool)
         self.embedding_rows = np.zeros((0, EMBEDDINGS_PER_TYPE), np.int32)
         self.vectors = np.zeros((0, 0 if embeddings is None else embeddings.shape[1]), np.float32)
-        self._add(["\0pad"])
-        self.roles[PAD] = PUNCTUATION
+        self._add(["between sentences"])
+        self.roles[PAD], self.hashes[PAD] = PUNCTUATION, hash_words([" pad "])
 
     def __len__(self) -> int:
         return len(self.forms)
@@ -117,7 +116,7 @@ class WordTypes:
         self._append(
             hashes=np.stack([stems, symbols, keys], axis=1),
             roles=roles,
-            ends_sentence=[not word.strip(SENTENCE_ENDS) for word in words],
+            ends_sentence=[ends_sentence(word) for word in words],
             is_capitalised=[spelling[0].isupper() for spelling in spellings],
             breaks_line=["\n" in spelling for spelling in spellings],
             embedding_rows=rows,

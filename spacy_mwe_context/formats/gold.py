@@ -1,0 +1,27 @@
+"""Annotated text in any of its formats, as sentences."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from spacy.vocab import Vocab
+
+from ..errors import MweError
+from ..sentence import Sentence
+from ..spans import SPANS_KEY, sentences_of
+from .annotated import read_sentences
+from .lines import BadRecords, suffix_of
+from .records import read_docbin
+
+
+def read_gold(
+    path: Path, encoding: str, bad: BadRecords, spans_key: str = SPANS_KEY
+) -> Iterator[Sentence]:
+    if suffix_of(path) != ".spacy":
+        yield from read_sentences(path, encoding, bad)
+        return
+    has_group = False
+    for doc in read_docbin(path, Vocab()):
+        has_group = has_group or spans_key in doc.spans
+        yield from sentences_of(doc, spans_key)
+    if not has_group:
+        raise MweError(f'{path}: no Doc has its expressions in doc.spans["{spans_key}"].')

@@ -1,0 +1,1 @@
+"""A model: its parts, its saved form, and finding expressions with it."""

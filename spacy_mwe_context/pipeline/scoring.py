@@ -1,0 +1,94 @@
+"""Precision, recall and F1 of found expressions against marked ones, gaps respected."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from spacy.scorer import PRFScore
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..sentence import kind_of
+from ..spans import SPANS_KEY, member_tokens
+
+
+class _Marked(NamedTuple):
+    # Each member is a range of characters, counted without whitespace, so tokens may differ.
+    members: tuple[tuple[int, int], ...]
+    words: tuple[str, ...]
+    kind: str
+
+    @property
+    def extent(self) -> Hashable:
+        """The characters that it covers, as their ranges' outer ends."""
+        starts, ends = map(set, zip(*self.members, strict=True))
+        return frozenset(starts ^ ends)
+
+    @property
+    def has_gap(self) -> bool:
+        return any(before[1] != after[0] for before, after in pairwise(self.members))
+
+
+def score_examples(
+    examples: Iterable[Example],
+    *,
+    spans_key: str = SPANS_KEY,
+    is_seen: Callable[[tuple[str, ...]], bool] | None = None,
+    **kwargs: Any,
+) -> dict[str, Any]:
+    """`is_seen` says whether the words of an expression were marked in the model's training."""
+    scores: dict[str, PRFScore] = defaultdict(PRFScore)
+    by_kind: dict[str, PRFScore] = defaultdict(PRFScore)
+    links_found = links_right = links_wanted = links_recalled = 0
+    subsets: dict[str, Callable[[_Marked], bool]] = {"": lambda _: True}
+    subsets["gapped_"] = lambda marked: marked.has_gap
+    if is_seen:
+        subsets["unseen_"] = lambda marked: not is_seen(marked.words)
+    for example in (example for example in examples if spans_key in example.reference.spans):
+        found, gold = _marked(example.predicted, spans_key), _marked(example.reference, spans_key)
+        for name, belongs in subsets.items():
+            scores[name].score_set(
+                *({m.extent for m in side if belongs(m)} for side in (found, gold))
+            )
+        for kind in {marked.kind for marked in found + gold}:
+            by_kind[kind].score_set(
+                *({m.extent for m in side if m.kind == kind} for side in (found, gold))
+            )
+        right, count = _links_within(found, gold)
+        recalled, wanted = _links_within(gold, found)
+        links_right, links_found = links_right + right, links_found + count
+        links_recalled, links_wanted = links_recalled + recalled, links_wanted + wanted
+    if not scores:
+        return dict.fromkeys(("mwe_p", "mwe_r", "mwe_f", "mwe_per_type"))
+    p, r = links_right / max(links_found, 1), links_recalled / max(links_wanted, 1)
+    results = {name: score.to_dict() for name, score in scores.items()}
+    results["link_"] = {"p": p, "r": r, "f": 2 * p * r / (p + r) if p + r else 0.0}
+    flat = {f"mwe_{name}{key}": value for name in results for key, value in results[name].items()}
+    return flat | {"mwe_per_type": {kind: by_kind[kind].to_dict() for kind in sorted(by_kind)}}
+
+
+def _marked(doc: Doc, spans_key: str) -> list[_Marked]:
+    ends = [0]
+    for token in doc:
+        ends.append(ends[-1] + len("".join(token.text.split())))
+    marked = []
+    for span in doc.spans.get(spans_key, ()):
+        if tokens := [token for token in member_tokens(span) if not token.is_space]:
+            members = tuple((ends[token.i], ends[token.i + 1]) for token in tokens)
+            marked.append(_Marked(members, tuple(t.text for t in tokens), kind_of(span.label_)))
+    return marked
+
+
+def _links_within(expressions: list[_Marked], others: list[_Marked]) -> tuple[int, int]:
+    """How many links between successive members lie within one of the others, and of how many.
+
+    This is the link-based measure of Schneider et al. (2014), which gives partial credit.
+    """
+    owners: dict[int, set[int]] = defaultdict(set)
+    for index, other in enumerate(others):
+        for start, end in other.members:
+            for character in range(start, end):
+                owners[character].add(index)
+    links = [link for marked in expressions for link in pairwise(marked.members)]
+    return sum(bool(owners[left[0]] & owners[right[0]]) for left, right in links), len(links)

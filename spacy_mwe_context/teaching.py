@@ -1,0 +1,45 @@
+"""`teach`: a transformer learns from gold text, and labels raw text for the tagger to learn from."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from .errors import MweError, needs_extra
+from .formats.annotated import CUPT_HEADER, as_cupt
+from .formats.corpus import ReadOptions, corpus_files
+from .formats.gold import read_gold
+from .formats.lines import files_in
+from .storage import AnyPath, as_paths, new_file
+from .tagger.folds import HELD_OUT, chunks_by_fold
+from .tagger.sampling import sample_sentences
+
+
+def teach(
+    corpus: Iterable[AnyPath],
+    gold: Iterable[AnyPath],
+    output: Path,
+    *,
+    lang: str,
+    encoder: str,
+    words: int,
+    epochs: int,
+    bfloat16: bool,
+    options: ReadOptions,
+) -> int:
+    """Returns the number of model-labelled sentences written."""
+    with needs_extra("teacher", "The teacher"):
+        from .tagger.teacher import fine_tune, label
+    lessons = [
+        sentence
+        for path in files_in(gold)
+        for fold, chunk in chunks_by_fold(read_gold(path, options.encoding, options.bad_records()))
+        for sentence in chunk
+        if fold != HELD_OUT
+    ]
+    if not lessons:
+        raise MweError("The teacher needs --gold text in which every kind of expression is marked.")
+    sentences = sample_sentences(corpus_files(as_paths(corpus)), lang, options, words)
+    with new_file(output) as draft, draft.open("w", encoding="utf-8", newline="") as out:
+        teacher = fine_tune(lessons, encoder, epochs, bfloat16)
+        out.write(CUPT_HEADER)
+        out.writelines(map(as_cupt, label(teacher, sentences)))
+    return len(sentences)

@@ -1,0 +1,1 @@
+"""A corpus's own expressions: ranked, shown in context and explained."""
