@@ -32,7 +32,7 @@ class Corrections:
 
 
 def _pairs(text: str) -> dict[str, str]:
-    return {form: base for form, base in (pair.split(">") for pair in text.split())}
+    return dict(pair.split(">") for pair in text.split())
 
 
 _REFLEXIVES = "myself yourself himself herself itself ourselves yourselves themselves"

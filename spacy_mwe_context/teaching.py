@@ -1,4 +1,4 @@
-"""`teach`: a transformer learns from gold text, and labels raw text for the tagger to learn from."""
+"""`teach`: a transformer learns from gold text, and labels raw text for the fast tagger."""
 
 from collections.abc import Iterable
 from pathlib import Path

@@ -85,8 +85,8 @@ def train(
         compiled, summary["known_in_corpus"] = _learn_lexicon(candidates, lists, teaching, features)
         if not files["gold"] and summary["known_in_corpus"] < FEWEST_POSITIVES:
             raise MweError(
-                f"Only {summary['known_in_corpus']} of the known expressions are candidates in this "
-                f"corpus, and {FEWEST_POSITIVES} are needed. Give more text or a longer list."
+                f"Only {summary['known_in_corpus']} of the known expressions are candidates "
+                f"in this corpus, and {FEWEST_POSITIVES} are needed. Give more text or entries."
             )
         model = Model(stats.lang, compiled, banned=lists.rejected)
     del candidates
@@ -99,11 +99,14 @@ def train(
                 examples.add_file(read_gold(path, encoding, bad), nlp, name == "model_labelled")
         learned = learn_tagger(examples, model.lexicon, stats.lang, stats, progress)
         model = replace(
-            model, tagger=learned.tagger, threshold=learned.threshold, terms=lists.accepted
+            model,
+            tagger=learned.tagger,
+            threshold=learned.calibration.threshold,
+            terms=lists.accepted,
         )
         coverage = zip(files["gold"], learned.is_fully_marked, strict=False)
         summary["partly_marked"] = [path.name for path, is_full in coverage if not is_full]
-        summary["held_out_f1"] = learned.held_out_f1
+        summary["held_out_f1"] = learned.calibration.best_f1
 
     inputs = {name: [path.name for path in paths] for name, paths in files.items() if paths}
     inputs_record = {"corpus_words": stats.word_count, "features": features, **inputs}
@@ -133,7 +136,7 @@ def train_on_sentences(
     examples = Examples()
     examples.add_file(sentences, pipeline=None, is_model_labelled=False)
     learned = learn_tagger(examples, model.lexicon, lang, stats)
-    return replace(model, tagger=learned.tagger, threshold=learned.threshold)
+    return replace(model, tagger=learned.tagger, threshold=learned.calibration.threshold)
 
 
 def _check_sources(files: dict[str, list[Path]], base: AnyPath | None) -> None:

@@ -51,9 +51,11 @@ def build(
 
 def features(stats: options.Stats, output: options.Output = None) -> None:
     """Print x1 to x11 of every candidate, as TSV."""
-    from ..formats.tables import write_rows
     from ..stats.statistics import PAPER_COLUMNS, Statistics
 
-    rows = (row | {"x11": " ".join(map(str, row["x11"]))} for row in Statistics(stats).features())
+    rows = Statistics(stats).features()
+    # The words are exact, for programs to read. No word has a tab, so nothing needs quotes.
     with output_stream(output) as out:
-        write_rows(rows, ("expression", *PAPER_COLUMNS, "x11"), "tsv", out)
+        print("expression", *PAPER_COLUMNS, "x11", sep="\t", file=out)
+        for *cells, word_counts in map(dict.values, rows):
+            out.write("\t".join([*map(str, cells), ",".join(map(str, word_counts))]) + "\n")

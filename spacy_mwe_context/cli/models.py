@@ -56,7 +56,8 @@ def train(
     remark_skipped(summary["skipped_records"])
     if summary["labels_used"]:
         remark(
-            f"Learned from {summary['labels_used']:,} labels. Skipped {summary['labels_skipped']:,} {_NO_CANDIDATE}."
+            f"Learned from {summary['labels_used']:,} labels. "
+            f"Skipped {summary['labels_skipped']:,} {_NO_CANDIDATE}."
         )
     for name in summary.get("partly_marked", ()):
         remark(f"{name} marks only some sorts of expression, and teaches only those.")

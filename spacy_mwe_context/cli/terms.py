@@ -136,9 +136,8 @@ def _print_score(found: dict[str, Any]) -> None:
     print(f"{found['expression']}: {found['count']:,} occurrences")
     if "score" in found:
         known = "known" if found["known"] else "new"
-        print(
-            f"score {found['score']:.3f}, specificity {found['specificity']:.2f}, {found['kind']}, {known}"
-        )
+        scores = f"score {found['score']:.3f}, specificity {found['specificity']:.2f}"
+        print(f"{scores}, {found['kind']}, {known}")
         if found["scored_as"] != found["expression"]:
             print(f'It is scored by its commonest variant, "{found["scored_as"]}".')
     print(found["method"], end="\n\n")

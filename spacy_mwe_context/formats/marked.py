@@ -5,6 +5,7 @@ import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from spacy.pipeline import Sentencizer
@@ -32,7 +33,8 @@ body { font: 17px/2.1 system-ui, sans-serif; max-width: 50em; margin: 2em auto; 
 p { white-space: pre-wrap; overflow-wrap: anywhere }
 mark { background: #d9e8ff; padding: .2em 0; border-radius: .25em; font-weight: 600 }
 .VERB > mark { background: #ffe3b8 } .NAME > mark { background: #e6e6e6 }
-.ADJ > mark, .ADV > mark { background: #d3f2d9 } .FUNC > mark, .PHRASE > mark { background: #f1dcff }
+.ADJ > mark, .ADV > mark { background: #d3f2d9 }
+.FUNC > mark, .PHRASE > mark { background: #f1dcff }
 .gap { border-bottom: 2px dotted #666 }
 .mwe::after { content: attr(data-label); font-size: .6em; color: #555; margin-left: .3em }
 </style></head><body>
@@ -134,7 +136,7 @@ def _with_marks(
         surround(span.start, span.end - 1, around_span(span))
         members = members_of(span)
         run_start = span.start
-        for member, following in zip(members, members[1:], strict=False):
+        for member, following in pairwise(members):
             gap = [token.i for token in doc[member + 1 : following] if not token.is_space]
             if gap:
                 surround(run_start, member, around_members)

@@ -1,5 +1,6 @@
 """The `mwe_context` component."""
 
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, chain
 from pathlib import Path
@@ -26,6 +27,8 @@ from ..tagger.items import ATTRIBUTES
 from .merging import merge_expressions
 
 BATCH_TOKENS = 3_500
+
+_this_thread = threading.local()
 
 
 class MweContext:
@@ -76,6 +79,8 @@ class MweContext:
 
     def __call__(self, doc: Doc) -> Doc:
         self._annotate([doc])
+        # A span group doesn't keep its Doc alive, so `nlp(text).spans["mwe"]` would raise E865.
+        _this_thread.latest_doc = doc
         return doc
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:

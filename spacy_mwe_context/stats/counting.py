@@ -140,8 +140,9 @@ def _check_some_survive(sizes: Sequence[SizeCounts]) -> None:
         cause = "the corpus has no two words side by side. Check --text-field and --unit"
     elif not any(row.frequent for row in rows):
         cause = (
-            f"the frequency filter removed them all, as no pair of words occurs {rows[0].threshold} "
-            "times. Add more text" + (", or lower --min-count" if rows[0].threshold > 2 else "")
+            f"the frequency filter removed them all, as no pair of words occurs "
+            f"{rows[0].threshold} times. Add more text"
+            + (", or lower --min-count" if rows[0].threshold > 2 else "")
         )
     elif not any(row.significant for row in rows):
         cause = (

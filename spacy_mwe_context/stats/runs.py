@@ -112,7 +112,7 @@ def distinct(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def sums(groups: np.ndarray, counts: np.ndarray, length: int) -> np.ndarray:
-    # bincount adds in doubles, which is exact up to 2**53: far above any count of an allowed corpus.
+    # bincount adds in doubles, which is exact up to 2**53: far above any allowed count.
     return np.bincount(groups, counts, length).astype(np.int64)
 
 

@@ -28,7 +28,9 @@ class Workers:
 
     def map(self, title: str, task: Callable[..., Any], calls: Sequence[tuple]) -> list[Any]:
         hidden = not self.progress or len(calls) < 2
-        with tqdm(total=len(calls), desc=title, unit="task", leave=False, disable=hidden) as bar:
+        with tqdm(
+            total=len(calls), desc=title, unit="task", leave=False, delay=1, disable=hidden
+        ) as bar:
             if self.executor is None or (self.is_local and len(calls) < 2):
                 results = []
                 for call in calls:

@@ -1,6 +1,6 @@
 """Gradient descent on the network's weights, a chunk of sentences a step."""
 
-from copy import deepcopy
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
@@ -8,32 +8,36 @@ from scipy.special import expit, softmax
 from thinc.api import Adam
 
 from ..sentence import KINDS
-from .features import FACT_BITS, SLOTS, Features
-from .items import Items
+from .course import Lesson
+from .features import FACT_BITS, NUMBERS, SLOTS
 from .network import Activations, Weights, forward, item_vectors
 from .wordtypes import WordTypes
 
 WIDTH = 48
 HIDDEN = 96
 DEEPER = 48
-DROPOUT = 0.1
 WORD_DROPOUT = 0.05
-FACT_DROPOUT = 0.2
 KIND_LOSS = 0.3
 DENSE_RATE = 0.002
-EMBEDDING_RATE = 0.06
-FACT_RATE = 0.1
 WEIGHT_DECAY = 0.02
+
+
+@dataclass(frozen=True)
+class Rates:
+    embeddings: float
+    facts: float
+    dropout: float
 
 
 class Descent:
     """Adam for the layers, and Adagrad for the two tables, of which a step touches few rows."""
 
-    def __init__(self, embeddings: np.ndarray, numbers: int, seed: int) -> None:
-        self.random = np.random.default_rng(seed)
+    def __init__(self, embeddings: np.ndarray, rates: Rates) -> None:
+        self.rates = rates
+        self.random = np.random.default_rng(0)
         layers = {
             "words": (len(SLOTS) * WIDTH, HIDDEN),
-            "numbers": (numbers, HIDDEN),
+            "numbers": (NUMBERS, HIDDEN),
             "deeper": (HIDDEN, DEEPER),
             "outputs": (DEEPER, 1 + len(KINDS)),
         }
@@ -50,31 +54,18 @@ class Descent:
         }
         self.adam = Adam(DENSE_RATE, L2=WEIGHT_DECAY, grad_clip=0, use_averages=False)
 
-    def copy(self) -> "Descent":
-        twin = deepcopy(self, {id(self.adam): None})
-        twin.adam = Adam(DENSE_RATE, L2=WEIGHT_DECAY, grad_clip=0, use_averages=False)
-        return twin
-
-    def step(
-        self,
-        items: Items,
-        word_types: WordTypes,
-        features: Features,
-        targets: np.ndarray,
-        kinds: np.ndarray,
-        pace: float,
-    ) -> None:
-        """A target is a probability or NaN, a kind is an index or -1, and `pace` is 0 to 1."""
-        weights, count = self.weights, len(targets)
+    def step(self, lesson: Lesson, word_types: WordTypes, pace: float) -> None:
+        """`pace`, from 0 to 1, scales the learning rates."""
+        items, features, kinds = lesson.items, lesson.features, lesson.kinds
+        weights, count, dropout = self.weights, len(kinds), self.rates.dropout
         rows = word_types.embedding_rows[items.types]
         rows[self.random.random(len(rows)) < WORD_DROPOUT, :2] = 0
         vectors = item_vectors(weights, weights["embeddings"].take(rows.T, axis=0).sum(0), items)
-        features.facts[:, self.random.random(count) < FACT_DROPOUT] = 0
-        kept = (self.random.random((count, HIDDEN), np.float32) > DROPOUT) / np.float32(1 - DROPOUT)
+        kept = (self.random.random((count, HIDDEN), np.float32) > dropout) / np.float32(1 - dropout)
         layers = forward(weights, vectors, features, kept)
 
         d_outputs = np.zeros_like(layers.outputs)
-        d_outputs[:, 0] = np.nan_to_num(expit(layers.outputs[:, 0]) - targets)
+        d_outputs[:, 0] = np.nan_to_num(expit(layers.outputs[:, 0]) - lesson.targets)
         named = np.flatnonzero(kinds >= 0)
         d_outputs[named, 1:] = KIND_LOSS * softmax(layers.outputs[named, 1:], axis=1)
         d_outputs[named, 1 + kinds[named]] -= KIND_LOSS
@@ -84,8 +75,8 @@ class Descent:
         rows = np.column_stack(
             [rows, items.hyphens, *([items.syntax.tags] if items.syntax else [])]
         )
-        self._update_table("embeddings", rows, d_vectors, pace * EMBEDDING_RATE)
-        self._update_table("facts", features.facts.T, d_outputs[:, :1], pace * FACT_RATE)
+        self._update_table("embeddings", rows, d_vectors, pace * self.rates.embeddings)
+        self._update_table("facts", features.facts.T, d_outputs[:, :1], pace * self.rates.facts)
 
     def _update_layers(
         self, layers: Activations, kept: np.ndarray, d_outputs: np.ndarray, pace: float

@@ -2,24 +2,23 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import tee
 
 import numpy as np
 from spacy.attrs import POS
 from spacy.language import Language
 from spacy.parts_of_speech import NAMES
-from spacy.tokens import Doc
 
 from ..hashing import MAX_MEMBERS
 from ..sentence import KINDS, Expression, Sentence
+from ..spans import doc_of
 from .folds import chunks_by_fold
 from .items import ATTRIBUTES, Items, Syntax, lay_out
 from .matching import MAX_GAP_WORDS, MEMBER_BITS
 from .wordtypes import PAD, WordTypes
 
-PARSING_BATCH = 128
+MOST_PARSED_CHUNKS = 3_000  # of each file: parsing takes far longer than learning
 
 
 @dataclass
@@ -35,7 +34,6 @@ class Chunk:
     # An item an expression that a match could equal, once `locate_expressions` has run:
     ids: np.ndarray = field(init=False)
     kinds: np.ndarray = field(init=False)
-    expression_count: int = field(init=False)
 
     def items(self, word_types: WordTypes, syntax: Syntax | None, case: str = "") -> Items:
         """`case` names a method of strings, such as "lower"."""
@@ -55,8 +53,6 @@ class Chunk:
                 kinds[places[0] << MEMBER_BITS | members] = KINDS.index(expression.kind)
         self.ids = np.array(sorted(kinds), np.int64)
         self.kinds = np.array([kinds[match_id] for match_id in sorted(kinds)], np.uint8)
-        self.expression_count = len(self.expressions)
-        self.expressions = []
 
     def marked_kinds(self, ids: np.ndarray) -> np.ndarray:
         """The kind of the expression that each match is, or -1."""
@@ -75,11 +71,11 @@ class Examples:
         self, sentences: Iterable[Sentence], pipeline: Language | None, is_model_labelled: bool
     ) -> None:
         """With a `pipeline`, the tagger also learns to use its tags and parse."""
-        chunks, ahead = tee(chunks_by_fold(sentences))
-        analyses = pipeline and _analyses(pipeline, (s for _, chunk in ahead for s in chunk))
-        del ahead
-        for fold, chunk in chunks:
-            attributes = np.concatenate([next(analyses) for _ in chunk]) if analyses else None
+        for number, (fold, chunk) in enumerate(chunks_by_fold(sentences)):
+            attributes = None
+            if pipeline and number < MOST_PARSED_CHUNKS:
+                docs = pipeline.pipe(doc_of(sentence, pipeline.vocab) for sentence in chunk)
+                attributes = np.concatenate([doc.to_array(ATTRIBUTES) for doc in docs])
             self._add_chunk(fold, chunk, attributes)
         self.is_model_labelled.append(is_model_labelled)
 
@@ -102,8 +98,3 @@ class Examples:
         syntax = None if attributes is None else Syntax.of(attributes)
         file = len(self.is_model_labelled)
         self.chunks.append(Chunk(file, fold, words, spaces, starts, syntax, expressions))
-
-
-def _analyses(pipeline: Language, sentences: Iterable[Sentence]) -> Iterator[np.ndarray]:
-    docs = (Doc(pipeline.vocab, sentence.words, sentence.spaces) for sentence in sentences)
-    return (doc.to_array(ATTRIBUTES) for doc in pipeline.pipe(docs, batch_size=PARSING_BATCH))

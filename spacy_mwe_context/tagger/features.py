@@ -5,14 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..hashing import POSITION_WEIGHTS, Table, multipliers, short_keys
-from ..lexicon.lexicon import Lexicon
+from ..lexicon.lexicon import NGRAM_MEASURES, Lexicon
 from ..sentence import KINDS
+from ..words import WORD
 from .items import TAG_COLUMNS, Items
 from .matching import MAX_GAP_WORDS, Matches
 from .wordtypes import SPELLING, STEM, SYMBOL, WordTypes
 
 SLOTS = ("before2", "before", "first", "second", "last", "after", "after2", "gap", "gap_end")
 FACT_BITS = 21
+NUMBERS = 89  # the columns that `describe` joins
+# Set only in training, so that the habits of a partly marked file needn't become the model's.
+PARTLY_MARKED_COLUMN = 0
 
 # Where the counts of a `usage` table come from.
 SOURCES = GOLD, PARTLY_MARKED, MODEL_LABELLED = range(3)
@@ -20,7 +24,7 @@ USAGE_MEASURES = ("share marked", "times seen")
 
 _ATOMS = (
     *(f"{slot}.{aspect}" for slot in SLOTS for aspect in ("stem", "symbol", "word")),
-    *("stems", "symbols", "words", "gapped", "listing", "nothing"),
+    *("stems", "symbols", "words", "gapped", "listing", "setting", "nothing"),
     *(f"{slot}.{tag}" for slot in ("first", "last") for tag in TAG_COLUMNS),
 )
 _TEMPLATES = (
@@ -28,6 +32,7 @@ _TEMPLATES = (
     *("stems+before.stem", "stems+after.stem", "stems+before.symbol", "stems+after.symbol"),
     *("stems+gap.symbol", "stems+gap_end.symbol", "stems+first.symbol", "stems+first.word"),
     *("symbols+first.stem", "symbols+last.stem", "symbols+before.symbol", "symbols+after.symbol"),
+    *("stems+setting", "symbols+setting"),
     *("before.stem+first.stem", "last.stem+after.stem", "first.stem+listing", "last.stem+listing"),
 )
 _SYNTAX_TEMPLATES = ("stems+first.tag", "stems+last.tag", "stems+last.dep", "stems+first.dep")
@@ -39,6 +44,10 @@ _PAIRS = np.array(
 ).T
 _PAIR_WEIGHTS = short_keys(multipliers("template", _PAIRS.size)).reshape(2, -1, 1) | np.uint32(1)
 
+_LOG_COUNT = list(NGRAM_MEASURES).index("log count")
+_RARE = 57  # as a byte: about 90 occurrences
+_MEMBER_SLOTS = slice(SLOTS.index("first"), SLOTS.index("last") + 1)
+_NEIGHBOUR_SLOTS = [SLOTS.index("before"), SLOTS.index("after")]
 _LINKED_SLOTS = slice(SLOTS.index("before"), SLOTS.index("after") + 1)
 _LINKS = (_LINKED_SLOTS.stop - _LINKED_SLOTS.start) ** 2
 _LARGEST_SIZE = 6
@@ -58,6 +67,8 @@ class Features:
     kinds: np.ndarray  # a first guess, from the lexicon and from usage
     is_listed: np.ndarray
     lexicon_scores: np.ndarray
+    is_rare_entry: np.ndarray  # listed, with two content words, and seldom met in the corpus
+    is_within_idiom: np.ndarray  # within a longer one of those
 
 
 def describe(
@@ -73,10 +84,19 @@ def describe(
     entries, entry_rows = lexicon.entries, lexicon.entries.find(matches.keys[:, STEM])
     is_listed, entry_kinds = entries["listed"][entry_rows], entries["kind"][entry_rows]
     entry_slots, entry_scores = entries["slots"][entry_rows], entries["score"][entry_rows]
+    ngrams = _ngram_measures(matches, hashes[:, STEM], lexicon.ngrams)
+    slot_types = items.types.take(slots)
+    is_filled = (entry_slots & matches.gaps) > 0
+    is_rare_entry = is_listed & (ngrams[:, _LOG_COUNT] < _RARE) & (is_filled == is_gapped)
+    is_rare_entry &= word_types.is_content.take(slot_types[:, _MEMBER_SLOTS]).sum(1) > 1
+    is_within_idiom = _lies_within(matches, is_rare_entry & (matches.sizes > 2), len(items))
     flags = (
+        np.zeros_like(is_listed),  # PARTLY_MARKED_COLUMN
         is_listed,
         entries["spelling"][entry_rows] == keys[:, SPELLING],
-        entry_slots & matches.gaps > 0,
+        is_filled,
+        is_rare_entry,
+        is_within_idiom,
         entries["needs_filler"][entry_rows] & ~is_gapped,
         matches.gaps & (matches.gaps - 1) > 0,
     )
@@ -85,7 +105,6 @@ def describe(
     by_gap = usage["measures"].reshape(-1, len(USAGE_MEASURES) * len(SOURCES))
     usages = by_gap.take(2 * usage_rows + is_gapped[:, None], axis=0)
     usual_kinds = usage["kind"][usage_rows]
-    ngrams = _ngram_measures(matches, hashes[:, STEM], lexicon.ngrams)
     strength = np.maximum(usages[:, 0, : len(SOURCES)].max(1), is_listed * np.uint8(80))
 
     numbers = np.concatenate(
@@ -103,10 +122,26 @@ def describe(
         ],
         axis=1,
     )
-    facts = _facts(slots, short_keys(hashes), keys, is_gapped, 2 * entry_kinds + is_listed, items)
+    touches_word = word_types.roles.take(slot_types[:, _NEIGHBOUR_SLOTS]) == WORD
+    own_atoms = (
+        *keys.T,
+        is_gapped,
+        2 * entry_kinds + is_listed,
+        touches_word[:, 0] + 2 * touches_word[:, 1],
+    )
+    facts = _facts(slots, short_keys(hashes), own_atoms, items)
     kinds = np.where(entry_kinds > 0, entry_kinds, usual_kinds[:, 0])
     kinds = np.where(kinds > 0, kinds, usual_kinds[:, 1])
-    return Features(slots, numbers, facts, kinds, is_listed, entry_scores * ~is_gapped)
+    return Features(
+        slots,
+        numbers,
+        facts,
+        kinds,
+        is_listed,
+        entry_scores * ~is_gapped,
+        is_rare_entry,
+        is_within_idiom,
+    )
 
 
 def _slots(matches: Matches) -> np.ndarray:
@@ -137,6 +172,14 @@ def _rivals(matches: Matches, strength: np.ndarray, length: int) -> np.ndarray:
     return np.array([*same_edge, starting[matches.last], ending[matches.first]]).T
 
 
+def _lies_within(matches: Matches, is_outer: np.ndarray, length: int) -> np.ndarray:
+    if not is_outer.any():
+        return is_outer
+    reach = np.zeros(length, np.intp)
+    np.maximum.at(reach, matches.first[is_outer], matches.last[is_outer])
+    return (np.maximum.accumulate(reach)[matches.first] >= matches.last) & ~is_outer
+
+
 def _links(slots: np.ndarray, items: Items) -> np.ndarray:
     """Which of the inner slots is the head of which. On the diagonal, whether it lies right."""
     if items.syntax is None:
@@ -152,20 +195,20 @@ def _links(slots: np.ndarray, items: Items) -> np.ndarray:
 def _facts(
     slots: np.ndarray,
     item_keys: np.ndarray,
-    keys: np.ndarray,
-    is_gapped: np.ndarray,
-    listing: np.ndarray,
+    own_atoms: tuple[np.ndarray, ...],
     items: Items,
 ) -> np.ndarray:
     """Rows of weights, one for each template. Row 0 stands for a fact about a missing tag."""
     count, base = len(slots), 3 * len(SLOTS)
     atoms = np.zeros((len(_ATOMS), count), np.uint32)
     atoms[:base] = item_keys.take(slots, axis=0).reshape(count, base).T
-    atoms[base : base + 3], atoms[base + 3], atoms[base + 4] = keys.T, is_gapped, listing
+    atoms[base : base + len(own_atoms)] = own_atoms
     used = slice(len(_TEMPLATES))
     if items.syntax:
         edges = slots[:, [SLOTS.index("first"), SLOTS.index("last")]]
-        atoms[base + 6 :] = items.syntax.tags.take(edges, axis=0).reshape(count, -1).T
+        atoms[_ATOMS.index("first.pos") :] = (
+            items.syntax.tags.take(edges, axis=0).reshape(count, -1).T
+        )
         used = slice(None)
     pairs = atoms.take(_PAIRS[:, used], axis=0)
     weighted = pairs * _PAIR_WEIGHTS[:, used]

@@ -1,4 +1,4 @@
-"""A batch of tokens as one row of *items*: words and punctuation, with padding between sentences."""
+"""Tokens as one row of *items*: words and punctuation, with padding between sentences."""
 
 from dataclasses import dataclass
 

@@ -73,10 +73,12 @@ class WordTypes:
         self.roles = np.zeros(0, np.uint8)
         self.ends_sentence = np.zeros(0, bool)
         self.is_capitalised = np.zeros(0, bool)
+        self.is_content = np.zeros(0, bool)
         self.breaks_line = np.zeros(0, bool)
         self.embedding_rows = np.zeros((0, EMBEDDINGS_PER_TYPE), np.int32)
         self.vectors = np.zeros((0, 0 if embeddings is None else embeddings.shape[1]), np.float32)
         self._add(["between sentences"])
+        self.is_content[PAD] = False
         self.roles[PAD], self.hashes[PAD] = PUNCTUATION, hash_words([" pad "])
 
     def __len__(self) -> int:
@@ -118,6 +120,9 @@ class WordTypes:
             roles=roles,
             ends_sentence=[ends_sentence(word) for word in words],
             is_capitalised=[spelling[0].isupper() for spelling in spellings],
+            is_content=[
+                role == WORD and not stop for role, stop in zip(roles, is_stop, strict=True)
+            ],
             breaks_line=["\n" in spelling for spelling in spellings],
             embedding_rows=rows,
         )
