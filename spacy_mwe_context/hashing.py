@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable, Mapping
 
+from functools import cached_property
+
 import numpy as np
 from spacy.strings import hash_string  # type: ignore[attr-defined]
 
 MAX_MEMBERS = 16
+MANY_KEYS = 200
 
 
 def hash_words(words: Iterable[str]) -> np.ndarray:
-    return np.array([hash_string(word) for word in words], np.uint64)
+    return np.array(list(map(hash_string, words)), np.uint64)
 
 
 def multipliers(purpose: str, count: int) -> np.ndarray:
@@ -54,8 +57,24 @@ class Table:
         return self.arrays[column]
 
     def find(self, keys: np.ndarray) -> np.ndarray:
-        rows = self.keys.searchsorted(keys)
-        return np.where(self.keys[rows] == keys, rows, len(self.keys) - 1)
+        rows = self.keys.searchsorted(keys) if keys.size < MANY_KEYS else self._search(keys)
+        return np.where(self.keys.take(rows) == keys, rows, len(self.keys) - 1)
+
+    def _search(self, keys: np.ndarray) -> np.ndarray:
+        """Like a binary search, with far fewer reads: hashes are spread evenly."""
+        shift, bucket_starts = self._buckets
+        rows = bucket_starts.take((keys >> shift).astype(np.intp)).astype(np.intp)
+        rows += self.keys.take(rows) < keys
+        is_behind = self.keys.take(rows) < keys
+        rows[is_behind] = self.keys.searchsorted(keys[is_behind])
+        return rows
+
+    @cached_property
+    def _buckets(self) -> tuple[int, np.ndarray]:
+        bits = len(self.keys).bit_length() + 1
+        shift = 8 * self.keys.itemsize - bits
+        sizes = np.bincount((self.keys >> shift).astype(np.intp))
+        return shift, (sizes.cumsum() - sizes).astype(np.int32)
 
     def column(self, name: str) -> np.ndarray:
         """Without the last row."""

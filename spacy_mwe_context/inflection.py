@@ -26,7 +26,12 @@ class Corrections:
     # Words that are left as they are.
     fixed: re.Pattern[str] | None = None
     # For lemmas that may be participles too: patterns and the roots they suggest, best first.
+    participles: tuple[str, ...] = ()  # their endings
     participle_roots: tuple[tuple[str, str], ...] = ()
+    # Words that fuse with the articles after them. Treebanks write "au" as "à le", so such an
+    # article is skipped, and both spellings match alike.
+    fusing: tuple[str, ...] = ()
+    fused_articles: tuple[str, ...] = ()
     # A dictionary's stand-ins for words of the sentence. Models save positions in this tuple.
     placeholders: tuple[str, ...] = ()
 
@@ -51,6 +56,7 @@ _CORRECTIONS = {
         ),
         # "Best man" and "higher education" aren't forms of "good man" and "high education".
         fixed=re.compile(r".*(er|est)|.*\d.*|more|most|less|least|worse|worst|media"),
+        participles=("ing", "ed"),
         participle_roots=(
             (r"(.*[aeiou])([bdgmnprt])\2(?:ing|ed)", r"\1\2"),
             (r"((?:.*[^aeiou])?[aeiou][^aeiouwxy]|.*[aeiouy].*[cgsuv])(?:ing|ed)", r"\1e"),
@@ -64,6 +70,8 @@ _CORRECTIONS = {
     "fr": Corrections(
         lemmas=_pairs("des>de du>de au>à aux>à"),
         stems=_pairs("moi>se toi>se me>se te>se m'>se t'>se mise>mettre miser>mettre"),
+        fusing=("à", "de"),
+        fused_articles=("le", "les"),
         placeholders=("quelqu'un",),
     ),
     "de": Corrections(placeholders=("jemanden", "jemandem", "jemandes")),
@@ -99,7 +107,7 @@ def _lemma(word: str, lang: str, corrections: Corrections) -> str:
 
 
 def _verb_of(word: str, lang: str, corrections: Corrections) -> str:
-    for pattern, template in corrections.participle_roots:
+    for pattern, template in corrections.participle_roots if word.endswith(corrections.participles) else ():
         match = re.fullmatch(pattern, word)
         if match and _DICTIONARY.is_dictionary_member(match.expand(template), lang):
             return match.expand(template)

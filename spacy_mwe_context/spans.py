@@ -18,12 +18,14 @@ SPANS_KEY = "mwe"
 _NOTE = re.compile(r"([01]\.\d{3})(?: gap=(\d+(?:,\d+)*))?")
 
 
+def note_of(score: float, gap: Sequence[int]) -> str:
+    return f"{score:.3f} gap={','.join(map(str, gap))}" if gap else f"{score:.3f}"
+
+
 def make_span(doc: Doc, members: Sequence[int], score: float, kind: str, base_form: str) -> Span:
     start, end = members[0], members[-1] + 1
-    note = f"{score:.3f}"
-    if end - start > len(members):
-        note += " gap=" + ",".join(str(i - start) for i in range(start, end) if i not in members)
-    return Span(doc, start, end, label=kind, kb_id=note, span_id=base_form)
+    gap = [index - start for index in sorted(set(range(start, end)) - set(members))]
+    return Span(doc, start, end, label=kind, kb_id=note_of(score, gap), span_id=base_form)
 
 
 def score_of(span: Span) -> float | None:

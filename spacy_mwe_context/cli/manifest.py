@@ -11,20 +11,20 @@ import typer
 from ..storage import write_json
 
 
-def write_manifest(
+def write_manifests(
     output: Path,
-    paths: list[Path],
-    create: Annotated[
-        list[Path] | None, typer.Option(help="An input folder that may be empty.")
-    ] = None,
+    pairs: Annotated[list[str], typer.Argument(help="A manifest's name and a path, repeated.")],
+    create: Annotated[list[Path] | None, typer.Option(help="A folder that may be empty.")] = None,
 ) -> None:
     for folder in create or ():
         folder.mkdir(parents=True, exist_ok=True)
-    files = sorted(file for path in paths for file in (path, *path.rglob("*")) if file.is_file())
-    write_json(
-        output, [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-    )
+    manifests: dict[str, list[tuple[str, int, int]]] = {name: [] for name in pairs[::2]}
+    for name, path in zip(pairs[::2], map(Path, pairs[1::2]), strict=True):
+        for file in sorted(filter(Path.is_file, (path, *path.rglob("*")))):
+            manifests[name].append((str(file), file.stat().st_size, file.stat().st_mtime_ns))
+    for name, files in manifests.items():
+        write_json(output / f"{name}.json", files)
 
 
 if __name__ == "__main__":
-    typer.run(write_manifest)
+    typer.run(write_manifests)

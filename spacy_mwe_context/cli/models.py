@@ -1,5 +1,6 @@
 """The commands that make and score models."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,6 +12,11 @@ from . import options
 from .printing import percentages, print_table, remark, remark_skipped
 
 _NO_CANDIDATE = "labelled expressions that are no candidates in this corpus"
+
+
+class Precision(StrEnum):
+    float32 = "float32"
+    bfloat16 = "bfloat16"
 
 
 def train(
@@ -28,9 +34,9 @@ def train(
     ] = None,
     features: options.FeatureSet = "extended",
     reference: Annotated[
-        Path | None, Option(help="Statistics of general text. [default: STATS]")
+        str | None, Option(help="Statistics of general text. [default: STATS]")
     ] = None,
-    about: Annotated[Path | None, Option(help="JSON with the model's sources and licence.")] = None,
+    about: Annotated[str | None, Option(help="JSON with the model's sources and licence.")] = None,
     encoding: options.Encoding = "utf-8",
     skip_bad: options.SkipBad = False,
 ) -> None:
@@ -143,9 +149,7 @@ def teach(
     ] = "FacebookAI/roberta-base",
     words: Annotated[int, Option(min=1, help="How many words to label.")] = 3_000_000,
     epochs: Annotated[int, Option(min=1, help="Passes over the gold text.")] = 6,
-    bfloat16: Annotated[
-        bool, Option("--bfloat16", help="Faster, if the processor has it.")
-    ] = False,
+    precision: Annotated[Precision, Option(help="bfloat16 is faster on some processors.")] = Precision.float32,
     unit: options.Unit = "line",
     encoding: options.Encoding = "utf-8",
     text_field: options.TextField = "text",
@@ -164,7 +168,7 @@ def teach(
         encoder=encoder,
         words=words,
         epochs=epochs,
-        bfloat16=bfloat16,
+        bfloat16=precision == Precision.bfloat16,
         options=reading,
     )
     remark(f"Wrote {count:,} model-labelled sentences to {output}.")

@@ -9,7 +9,7 @@ from .entries import entry_table
 from .lexicon import NGRAM_MEASURES, Lexicon, measure_bytes
 from .measures import cohesion, has_content_edges
 
-LEAST_ACCEPTED_SCORE = 0.3
+LEAST_ACCEPTED_SCORE = 0.1
 MOST_ACCEPTED = 50_000
 MOST_NGRAMS = 700_000
 SCORE_OF_UNSEEN_ENTRY = 0.75

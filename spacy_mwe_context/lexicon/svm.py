@@ -11,8 +11,8 @@ from sklearn.svm import LinearSVC
 from .features import HASH_BITS, Features
 from .linear import Linear
 
-REGULARISATION = 0.05
-MOST_ITERATIONS = 60
+REGULARISATION = 0.015
+MOST_ITERATIONS = 40
 
 
 def fit_svm(
@@ -28,7 +28,9 @@ def fit_svm(
     row_starts = (np.arange(len(facts) + 1) * facts.shape[1]).astype(np.int32)
     one_hot = (np.ones(facts.size), columns.ravel().astype(np.int32), row_starts)
     parts = [scaler.transform(numbers), sparse.csr_array(one_hot, (len(facts), len(used)))]
-    svm = LinearSVC(C=REGULARISATION, dual=False, tol=1e-3, max_iter=MOST_ITERATIONS)
+    # The dual solver is several times as fast on the sparse facts, and slow on dense numbers alone.
+    solver = {"dual": True, "tol": 0.1, "max_iter": MOST_ITERATIONS} if len(used) else {"dual": False}
+    svm = LinearSVC(C=REGULARISATION, random_state=0, **solver)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         matrix = sparse.hstack([sparse.csr_array(part) for part in parts], format="csr")
         svm.fit(matrix, targets[rows], None if weights is None else weights[rows])

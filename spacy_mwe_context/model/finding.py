@@ -2,18 +2,20 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from ..hashing import Table
+from ..hashing import Table, short_keys
 from ..sentence import KINDS
-from ..tagger.choosing import Proposals, choose
+from ..tagger.choosing import Proposals, choose, places_of
 from ..tagger.citation import listed_base_form, new_base_form
 from ..tagger.items import FOLLOWS_HYPHEN, Items, Syntax, lay_out
 from ..tagger.matching import MEMBER_BITS
 from ..tagger.termlist import TermList
 from ..tagger.wordtypes import SPELLING, STEM, Vocabulary, WordTypes
+from ..words import HYPHEN, SPACE
 from .model import Model
 
 WINDOW_ITEMS = 4096  # so that memory doesn't grow with a document
@@ -23,10 +25,14 @@ SCORE_DECIMALS = 3
 
 
 class Found(NamedTuple):
-    members: list[int]  # positions among the batch's tokens
-    score: float
-    kind: str
-    base_form: str
+    """An item an expression, from left to right. Positions count the batch's tokens."""
+
+    starts: list[int]
+    ends: list[int]
+    gaps: list[tuple[int, ...]]  # the offsets from its start of tokens that aren't members
+    scores: list[float]
+    kinds: list[str]
+    base_forms: list[str]
 
 
 @dataclass(frozen=True)
@@ -48,24 +54,27 @@ class Finder:
         self._lists = [TermList(entries) for entries in lists if len(entries)]
         self._include = TermList(include) if len(include) else None
         self._word_types: WordTypes | None = None
-        self._base_forms: dict[tuple[int, bool, int], str] = {}
+        self._remembered: dict[int, str] = {}  # base forms
+        self._is_wanted = np.array([kind in preferences.kinds for kind in KINDS])
 
     def find(
         self, attributes: np.ndarray, starts: np.ndarray, spelling_of: Callable[[int], str]
-    ) -> list[Found]:
+    ) -> Found:
         """`attributes` is `Doc.to_array(ATTRIBUTES)`, and `starts` true at sentence starts."""
+        nothing = Found([], [], [], [], [], [])
         if len(attributes) < 2:
-            return []
+            return nothing
         word_types = self._current_word_types()
         types = word_types.number(attributes[:, 0].tolist(), spelling_of)
         items = lay_out(word_types, types, attributes[:, 1] > 0, starts, Syntax.of(attributes))
-        parts = list(self._proposals(items, word_types))
+        parts = [part for part in self._proposals(items, word_types) if len(part.ids)]
         if not parts:
-            return []
+            return nothing
         proposals = Proposals.joined(parts)
         if len(self._banned):
             proposals = proposals.take(~self._banned.has(proposals.keys[:, STEM]))
-        return list(self._described(choose(proposals, len(items)), proposals, items, word_types))
+        chosen = self._of_wanted_kinds(proposals.take(choose(proposals)))
+        return self._described(chosen, items, word_types, word_types.roles[types])
 
     def _current_word_types(self) -> WordTypes:
         """Starts afresh when full. A thread that is using the old ones keeps them."""
@@ -99,49 +108,62 @@ class Finder:
             part = self._include.propose(items, word_types)
             yield replace(part, scores=np.full(len(part.ids), np.inf, np.float32))
 
-    def _described(
-        self,
-        chosen: dict[int, list[int]],
-        proposals: Proposals,
-        items: Items,
-        word_types: WordTypes,
-    ) -> Iterator[Found]:
-        tokens = items.tokens.tolist()
-        after_hyphen = set(np.flatnonzero(items.hyphens & FOLLOWS_HYPHEN).tolist())
-        kinds = self._kinds(proposals).tolist()
-        scores = proposals.scores.astype(float).round(SCORE_DECIMALS).tolist()
-        spellings = proposals.keys[:, SPELLING].tolist()
-        if len(self._base_forms) > MOST_REMEMBERED:
-            self._base_forms = {}
-        for index, places in chosen.items():
-            kind, score = kinds[index], scores[index]
-            if score <= 1 and KINDS[kind] not in self.preferences.kinds:
-                continue
-            members = [tokens[place] for place in places]
-            if not after_hyphen.isdisjoint(places):
-                joined = (p for p in after_hyphen.intersection(places) if p - 1 in places)
-                members = sorted(members + [tokens[place] - 1 for place in joined])
-            has_gap = places[-1] - places[0] >= len(places)
-            base_form = self._base_forms.get((spellings[index], has_gap, kind))
-            if base_form is None:
-                forms = [word_types.forms[items.types[place]] for place in places]
-                base_form = self._base_form(proposals.keys[index, STEM], forms, has_gap, kind)
-                self._base_forms[spellings[index], has_gap, kind] = base_form
-            yield Found(members, min(score, 1.0), KINDS[kind], base_form)
+    def _of_wanted_kinds(self, chosen: Proposals) -> Proposals:
+        if len(self._own):  # which take their kind from the lexicon, if they have none
+            entries = self.model.lexicon.entries
+            known_kinds = entries["kind"][entries.find(chosen.keys[:, STEM])]
+            chosen = replace(chosen, kinds=np.where(chosen.kinds > 0, chosen.kinds, known_kinds))
+        if self._is_wanted.all():
+            return chosen
+        return chosen.take(self._is_wanted[chosen.kinds] | np.isinf(chosen.scores))
 
-    def _kinds(self, proposals: Proposals) -> np.ndarray:
-        """A user's own expression takes its kind from the model, if the model has one for it."""
-        if not len(self._own):
-            return proposals.kinds
-        entries = self.model.lexicon.entries
-        known_kinds = entries["kind"][entries.find(proposals.keys[:, STEM])]
-        return np.where(proposals.kinds > 0, proposals.kinds, known_kinds)
+    def _described(self, chosen: Proposals, items: Items, word_types: WordTypes, roles: np.ndarray) -> Found:
+        firsts, members = np.divmod(chosen.ids, 2**MEMBER_BITS)
+        starts, ends = items.tokens[firsts], items.tokens[firsts + np.frexp(members)[1] - 1] + 1
+        gaps: list[tuple[int, ...]] = [()] * len(starts)
+        is_hyphen, is_not_space = roles == HYPHEN, roles != SPACE
+        for index in np.flatnonzero(ends - starts > np.bitwise_count(members)).tolist():
+            omits_article = word_types.corrections.fusing and self._omits_article(chosen.keys[index])
+            may_join = is_hyphen if omits_article else is_not_space
+            gaps[index] = _gap(places_of(chosen.ids.item(index)), items, may_join)
+        scores = np.minimum(chosen.scores, 1).astype(float).round(SCORE_DECIMALS)
+        kinds = [KINDS[kind] for kind in chosen.kinds.tolist()]
+        base_forms = self._base_forms(chosen, members & (members + 1) > 0, items, word_types)
+        return Found(starts.tolist(), ends.tolist(), gaps, scores.tolist(), kinds, base_forms)
 
-    def _base_form(
-        self, key: np.uint64, forms: Sequence[tuple[str, str, str]], has_gap: bool, kind: int
-    ) -> str:
-        for entries in (self._own, self.model.lexicon.entries):
-            row = entries.keys.searchsorted(key)
-            if entries.keys[row] == key and entries["listed"][row]:
-                return listed_base_form(forms, has_gap, entries, int(row), self.model.lang)
-        return new_base_form(forms, kind, self.model.lexicon.inflecting_edges[kind].tolist())
+    def _omits_article(self, keys: np.ndarray) -> bool:
+        usage = self.model.tagger and self.model.tagger.usage
+        return bool(usage and usage["omits_article"][usage.find(short_keys(keys[[STEM]]))])
+
+    def _base_forms(
+        self, chosen: Proposals, has_gap: np.ndarray, items: Items, word_types: WordTypes
+    ) -> list[str]:
+        if len(self._remembered) > MOST_REMEMBERED:
+            self._remembered = {}
+        remembered = self._remembered
+        keys = (chosen.keys[:, SPELLING].view(np.int64) + 2 * chosen.kinds + has_gap).tolist()
+        new = [index for index, key in enumerate(keys) if key not in remembered]
+        if new:
+            lexicon, types = self.model.lexicon, items.types.tolist()
+            tables = [(t, t.find(chosen.keys[new, STEM]).tolist()) for t in (self._own, lexicon.entries)]
+            for number, index in enumerate(new):
+                forms = [word_types.forms[types[at]] for at in places_of(chosen.ids.item(index))]
+                for entries, rows in tables:
+                    if entries["listed"][rows[number]]:
+                        text = listed_base_form(forms, has_gap[index], entries, rows[number], self.model.lang)
+                        break
+                else:
+                    text = new_base_form(forms, chosen.kinds.item(index), lexicon.inflecting_edges)
+                remembered[keys[index]] = text
+        return [remembered[key] for key in keys]
+
+
+def _gap(places: list[int], items: Items, may_join: np.ndarray) -> tuple[int, ...]:
+    """A skipped token between two members is a member too, if it may join them."""
+    members = set(items.tokens[places].tolist())
+    for before, place in pairwise(places):
+        between = range(items.tokens[before] + 1, items.tokens[place])
+        if place == before + 1:
+            members.update(token for token in between if may_join[token])
+    start = min(members)
+    return tuple(token - start for token in range(start, max(members)) if token not in members)

@@ -1,8 +1,9 @@
 """The `mwe_context` component."""
 
 import threading
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import accumulate, chain
+from itertools import accumulate, chain, islice, pairwise
 from pathlib import Path
 from traceback import walk_stack
 from typing import Any
@@ -11,7 +12,7 @@ import numpy as np
 import srsly
 from spacy.attrs import SENT_START
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 from ..errors import MweError
@@ -21,7 +22,7 @@ from ..lexicon.entries import listed_table, parse_entry
 from ..model.finding import Finder, Found, Preferences
 from ..model.saving import SavedModel, check_language, find_model, has_packaged_model
 from ..sentence import KINDS, kinds_named
-from ..spans import make_span, sentences_of
+from ..spans import note_of, sentences_of
 from ..storage import AnyPath
 from ..tagger.items import ATTRIBUTES
 from .merging import merge_expressions
@@ -97,18 +98,20 @@ class MweContext:
 
     def _annotate(self, docs: list[Doc]) -> list[Doc]:
         offsets = list(accumulate(map(len, docs), initial=0))
-        found = self._predict(docs, offsets)[::-1]
-        for doc, start, end in zip(docs, offsets, offsets[1:], strict=False):
-            spans = []
-            while found and found[-1].members[0] < end:
-                members, score, kind, base_form = found.pop()
-                spans.append(make_span(doc, [m - start for m in members], score, kind, base_form))
-            doc.spans[self.spans_key] = spans
+        found = self._predict(docs, offsets)
+        notes = map(note_of, found.scores, found.gaps)
+        rows = zip(found.starts, found.ends, found.kinds, notes, found.base_forms, strict=True)
+        for doc, (offset, end) in zip(docs, pairwise(offsets), strict=True):
+            count = bisect_left(found.starts, end) - bisect_left(found.starts, offset)
+            doc.spans[self.spans_key] = [
+                Span(doc, start - offset, stop - offset, kind, kb_id=note, span_id=base_form)
+                for start, stop, kind, note, base_form in islice(rows, count)
+            ]
             if self.merge:
                 merge_expressions(doc, self.spans_key)
         return docs
 
-    def _predict(self, docs: Sequence[Doc], offsets: Sequence[int]) -> list[Found]:
+    def _predict(self, docs: Sequence[Doc], offsets: Sequence[int]) -> Found:
         _, finder = self._require_model()
         attributes = np.concatenate([doc.to_array(ATTRIBUTES) for doc in docs])
         starts = attributes[:, ATTRIBUTES.index(SENT_START)] == 1
@@ -128,7 +131,7 @@ class MweContext:
         *,
         nlp: Language | None = None,
         statistics: str | None = None,
-        lexicon: list[str] | None = None,
+        lexicon: str | list[str] | None = None,
     ) -> None:
         """Trains the tagger, if the examples mark expressions. Otherwise the model is kept."""
         if not any(example.reference.spans.get(self.spans_key) for example in get_examples()):

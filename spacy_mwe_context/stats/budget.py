@@ -22,7 +22,7 @@ _SIZE = re.compile(r"(\d+(?:\.\d+)?)\s*([kmgt])i?b?", re.IGNORECASE)
 
 
 def parse_memory(memory: str | None) -> int:
-    if memory is None:
+    if not memory:
         return max(psutil.virtual_memory().total // 2, SMALLEST_BUDGET)
     match = _SIZE.fullmatch(str(memory).strip())
     if not match:

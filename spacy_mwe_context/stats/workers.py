@@ -13,9 +13,8 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import Any
 
-from tqdm import tqdm
-
 from ..errors import MweError, needs_extra
+from ..progress import with_progress
 
 CONNECT_SECONDS = 15
 
@@ -27,21 +26,13 @@ class Workers:
     is_local: bool = True
 
     def map(self, title: str, task: Callable[..., Any], calls: Sequence[tuple]) -> list[Any]:
-        hidden = not self.progress or len(calls) < 2
-        with tqdm(
-            total=len(calls), desc=title, unit="task", leave=False, delay=1, disable=hidden
-        ) as bar:
-            if self.executor is None or (self.is_local and len(calls) < 2):
-                results = []
-                for call in calls:
-                    results.append(task(*call))
-                    bar.update()
-                return results
-            futures = [self.executor.submit(task, *call) for call in calls]
-            for future in as_completed(futures):
-                future.result()
-                bar.update()
-            return [future.result() for future in futures]
+        shown = self.progress and len(calls) > 1
+        if self.executor is None or (self.is_local and len(calls) < 2):
+            return [task(*call) for call in with_progress(calls, title, shown=shown)]
+        futures = [self.executor.submit(task, *call) for call in calls]
+        for future in with_progress(as_completed(futures), title, total=len(calls), shown=shown):
+            future.result()
+        return [future.result() for future in futures]
 
 
 @contextmanager
@@ -89,7 +80,7 @@ def cluster_workers(address: str, progress: bool) -> Iterator[tuple[Workers, int
         raise MweError(f"Can't reach a Dask scheduler at {address}: {error}") from error
     with client:
         if not client.nthreads():
-            tqdm.write(f"Waiting for a worker to join {address}.", file=sys.stderr)
+            print(f"Waiting for a worker to join {address}.", file=sys.stderr)
             client.wait_for_workers(1)
         try:
             workers = Workers(client.get_executor(pure=False), progress, is_local=False)

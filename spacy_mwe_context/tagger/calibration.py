@@ -39,7 +39,7 @@ def calibrate(tagger: Tagger, lexicon: Lexicon, lang: str, chunks: Sequence[Chun
             items = chunk.items(word_types, syntax)
             proposals = tagger.propose(items, word_types, lexicon)
             proposals = proposals.take(proposals.scores >= LOWEST_SCORE)
-            chosen = proposals.take(np.array(list(choose(proposals, len(items))), np.intp))
+            chosen = proposals.take(choose(proposals))
             scores += chosen.scores.tolist()
             is_right += (chunk.marked_kinds(chosen.ids) >= 0).tolist()
             wanted += len(chunk.expressions)

@@ -44,25 +44,37 @@ def places_of(match_id: int) -> list[int]:
     return [first + offset for offset in _offsets(members)]
 
 
-def choose(proposals: Proposals, length: int) -> dict[int, list[int]]:
-    """The places of the members of each chosen proposal, by its index, from left to right.
+def choose(proposals: Proposals) -> np.ndarray:
+    """The indices of the chosen proposals, from left to right.
 
     The best score goes first, then the most members, then the leftmost. An expression may lie
     within one gap of another, but two never cross.
     """
-    sizes = np.bitwise_count(proposals.ids % 2**MEMBER_BITS).astype(np.int8)
-    order = np.lexsort((proposals.ids, -sizes, -proposals.scores))
-    zones = [0] * length  # each gap of a chosen expression is a zone of its own
-    chosen = {}
-    for index, match_id in zip(order.tolist(), proposals.ids[order].tolist(), strict=True):
-        places = places_of(match_id)
-        zone = zones[places[0]]
-        if zone == _TAKEN or [zones[place] for place in places].count(zone) < len(places):
-            continue
-        for place in range(places[0], places[-1] + 1):
-            if place in places:
-                zones[place], gap_zone = _TAKEN, place
-            elif zones[place] == zone:
-                zones[place] = gap_zone
-        chosen[index] = places
-    return dict(sorted(chosen.items(), key=lambda item: item[1]))
+    order = proposals.ids.argsort(kind="stable")
+    if len(order) < 2:
+        return order
+    firsts, members = np.divmod(proposals.ids[order], 2**MEMBER_BITS)
+    reach = np.maximum.accumulate(firsts + np.frexp(members)[1])
+    overlaps_earlier = firsts[1:] < reach[:-1]
+    if not overlaps_earlier.any():
+        return order
+    is_chosen = ~(np.append(overlaps_earlier, False) | np.append(False, overlaps_earlier))
+    rivals = np.flatnonzero(~is_chosen)
+    sizes = np.bitwise_count(members[rivals]).astype(np.int8)
+    rivals = rivals[np.lexsort((-sizes, -proposals.scores[order[rivals]]))]
+    zones = [0] * int(reach[-1])  # each gap of a chosen expression is a zone of its own
+    for rival, match_id in zip(rivals.tolist(), proposals.ids[order[rivals]].tolist(), strict=True):
+        is_chosen[rival] = _claim(zones, places_of(match_id))
+    return order[is_chosen]
+
+
+def _claim(zones: list[int], places: list[int]) -> bool:
+    zone = zones[places[0]]
+    if zone == _TAKEN or [zones[place] for place in places].count(zone) < len(places):
+        return False
+    for place in range(places[0], places[-1] + 1):
+        if place in places:
+            zones[place], gap_zone = _TAKEN, place
+        elif zones[place] == zone:
+            zones[place] = gap_zone
+    return True

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
+
 from ..hashing import Table
 from ..inflection import corrections_for
 from ..lexicon.entries import AS_LEMMA, AS_STEM, AS_WRITTEN, FILLER_BITS
@@ -28,14 +30,14 @@ def listed_base_form(
     return _joined(words)
 
 
-def new_base_form(members: Sequence[Forms], kind: int, inflects: Sequence[bool]) -> str:
-    """`inflects` says whether this kind's first word does, and its last."""
+def new_base_form(members: Sequence[Forms], kind: int, inflecting_edges: np.ndarray) -> str:
     words = [forms[AS_WRITTEN] for forms in members]
-    for edge, is_inflected in zip((0, -1), inflects, strict=True):
-        if is_inflected:
+    for edge in (0, -1):
+        if inflecting_edges.item(kind, edge):
             words[edge] = members[edge][AS_STEM if KINDS[kind] == "VERB" else AS_LEMMA]
     return _joined(words)
 
 
 def _joined(words: Sequence[str]) -> str:
-    return _CLITIC_SPACE.sub("", " ".join(words))
+    text = " ".join(words)
+    return _CLITIC_SPACE.sub("", text) if "'" in text else text

@@ -15,7 +15,7 @@ from .matching import Matches, match
 from .wordtypes import WordTypes
 
 CASE_CHANCES = {"": 0.86, "lower": 0.1, "upper": 0.02, "capitalize": 0.02}
-CHANCE_OF_NO_SYNTAX = 0.4
+CHANCE_OF_NO_SYNTAX = 0.3
 CHANCE_OF_MISSING_TAG = 0.1
 # A teacher knows no dictionary, and marks rare entries less often than people do. So this share
 # of the ones that it leaves unmarked is taken to be expressions.

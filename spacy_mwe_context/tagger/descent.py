@@ -13,13 +13,13 @@ from .features import FACT_BITS, NUMBERS, SLOTS
 from .network import Activations, Weights, forward, item_vectors
 from .wordtypes import WordTypes
 
-WIDTH = 48
-HIDDEN = 96
-DEEPER = 48
+WIDTH = 32
+HIDDEN = 64
+DEEPER = 32
 WORD_DROPOUT = 0.05
 KIND_LOSS = 0.3
 DENSE_RATE = 0.002
-WEIGHT_DECAY = 0.02
+WEIGHT_DECAY = 0.1
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class Descent:
             "outputs": layers.deeper.T @ d_outputs,
             "deeper": layers.hidden.T @ d_deeper,
             "words": layers.words.T @ d_hidden,
-            "numbers": layers.numbers.T @ d_hidden / 255,
+            "numbers": layers.numbers.T @ d_hidden,
             "outputs bias": d_outputs.sum(0),
             "deeper bias": d_deeper.sum(0),
             "hidden bias": d_hidden.sum(0),

@@ -34,6 +34,7 @@ class Chunk:
     # An item an expression that a match could equal, once `locate_expressions` has run:
     ids: np.ndarray = field(init=False)
     kinds: np.ndarray = field(init=False)
+    omits_skipped: np.ndarray = field(init=False)  # such as the article in "à le niveau"
 
     def items(self, word_types: WordTypes, syntax: Syntax | None, case: str = "") -> Items:
         """`case` names a method of strings, such as "lower"."""
@@ -42,7 +43,7 @@ class Chunk:
 
     def locate_expressions(self, items: Items) -> None:
         place_of = {token: place for place, token in enumerate(items.tokens.tolist())}
-        kinds = {}
+        kinds, omissions = {}, {}
         for expression in self.expressions:
             places = [place_of[member] for member in expression.members if member in place_of]
             if not 2 <= len(places) <= MAX_MEMBERS:
@@ -50,7 +51,10 @@ class Chunk:
             covered = items.types[places[0] : places[-1] + 1]
             if len(covered) - len(places) <= MAX_GAP_WORDS and PAD not in covered:
                 members = sum(1 << place - places[0] for place in places)
-                kinds[places[0] << MEMBER_BITS | members] = KINDS.index(expression.kind)
+                match_id = places[0] << MEMBER_BITS | members
+                kinds[match_id] = KINDS.index(expression.kind)
+                omissions[match_id] = expression.has_gap and len(covered) == len(places)
+        self.omits_skipped = np.array([omissions[match_id] for match_id in sorted(kinds)], bool)
         self.ids = np.array(sorted(kinds), np.int64)
         self.kinds = np.array([kinds[match_id] for match_id in sorted(kinds)], np.uint8)
 

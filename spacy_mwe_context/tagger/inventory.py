@@ -19,9 +19,10 @@ from .folds import FOLDS
 from .matching import ANY_GAPS, build_trie, match
 from .wordtypes import STEM, SYMBOL, WordTypes
 
-# An entry or a pattern must reach a weight of 1 or 2, and a mark from each source has this one.
+# A mark from each source has this weight, and an entry or a pattern must reach the least one.
 MARK_WEIGHTS = np.array([1, 0.5, 0.5])
-LEAST_PATTERN_PRECISION = 0.004
+LEAST_WEIGHT = 1
+LEAST_PATTERN_PRECISION = 0.006
 LONGEST_GAPPED_PATTERN = 3
 MOST_SEEN = 5_000
 
@@ -47,6 +48,7 @@ class Tally:
             self.table.find(sequence_keys(letters[:, :, alphabet])) for alphabet in (STEM, SYMBOL)
         )
         self.mark_gaps = gaps
+        self.mark_omits_skipped = np.concatenate([chunk.omits_skipped for chunk in chunks])
         self.mark_folds = np.array([chunk.fold for chunk in chunks])[self.mark_chunks]
         self.files = np.array([chunk.file for chunk in chunks])
         rows = self.table.find(entries.column("keys"))
@@ -94,7 +96,7 @@ class Tally:
         for rows in (self.marked_entries, self.marked_patterns):
             np.add.at(marked, (rows, self.mark_is_gapped, mark_sources), is_used)
 
-        is_entry = self.in_lexicon | (~self.is_pattern & (marked.sum(1) @ MARK_WEIGHTS >= 1))
+        is_entry = self.in_lexicon | (~self.is_pattern & (marked.sum(1) @ MARK_WEIGHTS >= LEAST_WEIGHT))
         is_useful = self._useful_patterns(is_used, mark_sources, seen)
         gaps = self._gaps(is_used) * (is_entry | is_useful[:, 1])
         is_sought = is_entry | is_useful.any(1)
@@ -103,9 +105,11 @@ class Tally:
         trie = build_trie(letters[is_sought], gaps[is_sought], may_be_unbroken[is_sought])
 
         has_usage = np.where(self.is_pattern, marked.sum((1, 2)) > 1, is_entry & seen.any((1, 2)))
+        omissions = np.bincount(self.marked_entries, is_used * self.mark_omits_skipped, len(self.table))
         usage = Table.from_rows(
             short_keys(self.table.column("keys")[has_usage]),
             measures=_usage_bytes(seen[has_usage], marked[has_usage]),
+            omits_article=(2 * omissions > marked[:, 0].sum(1))[has_usage],
             kind=self._usual_kinds(is_used)[has_usage],
         )
         return Inventory(trie, usage)
@@ -122,7 +126,7 @@ class Tally:
         novel = np.zeros_like(seen)
         np.add.at(novel, (self.marked_patterns, self.mark_is_gapped, mark_sources), is_novel)
         is_precise = novel >= LEAST_PATTERN_PRECISION * seen
-        return (novel * is_precise) @ MARK_WEIGHTS >= 2
+        return (novel * is_precise) @ MARK_WEIGHTS >= LEAST_WEIGHT
 
     def _usual_kinds(self, is_used: np.ndarray) -> np.ndarray:
         votes = np.zeros((len(self.table), len(KINDS)), np.int32)

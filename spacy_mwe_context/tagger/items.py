@@ -65,6 +65,8 @@ def lay_out(
     """The arrays have an item a token. `starts` is true where a document or sentence starts."""
     roles = word_types.roles[types]
     is_skipped, is_blank = skipped_tokens(roles, spaces, starts), roles == BLANK_LINE
+    if word_types.corrections.fusing:
+        is_skipped[1:] |= (np.diff(word_types.fusion[types]) == -2) & ~starts[1:]
     opens = starts.copy()
     opens[0] = True
     opens[1:] |= (word_types.ends_sentence[types] | is_blank)[:-1]

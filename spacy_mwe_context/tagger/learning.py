@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from tqdm import tqdm
 
 from ..lexicon.lexicon import Lexicon
+from ..progress import with_progress
 from ..stats.statistics import Statistics
 from .calibration import UNCHANGED, Calibration, calibrate
 from .course import Course
@@ -32,8 +32,8 @@ class Schedule:
 
 
 # With little text, the embeddings must hardly move, or they learn it by heart.
-WITH_GOLD_ALONE = Schedule(4, 1, Rates(embeddings=0.005, facts=0.3, dropout=0.3))
-WITH_MODEL_LABELS = Schedule(8, 2, Rates(embeddings=0.03, facts=0.1, dropout=0.1))
+WITH_GOLD_ALONE = Schedule(8, 1, Rates(embeddings=0.005, facts=0.2, dropout=0.35))
+WITH_MODEL_LABELS = Schedule(6, 2, Rates(embeddings=0.03, facts=0.1, dropout=0.1))
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def fit(
     passes = [gold_passes if course.is_gold(chunk) else schedule.other_passes for chunk in chunks]
     times = np.concatenate([(np.arange(n) + descent.random.random(n)) / n for n in passes])
     order = np.repeat(np.arange(len(chunks)), passes)[np.argsort(times)]
-    for step, index in enumerate(tqdm(order, title, leave=False, delay=1, disable=not title)):
+    for step, index in enumerate(with_progress(order, title or "", shown=bool(title))):
         if lesson := course.lesson(chunks[index], descent.random):
             pace = min(1, 2 * (1 - step / len(order)), (step + 1) / WARM_UP_STEPS)
             descent.step(lesson, course.word_types, pace)

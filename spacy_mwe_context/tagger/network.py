@@ -33,9 +33,9 @@ def forward(
 ) -> Activations:
     """`kept` is the dropout mask of the first hidden layer, in training."""
     words = vectors.take(features.slots, axis=0).reshape(len(features.slots), -1)
-    numbers = features.numbers.astype(np.float32, order="C")
+    numbers = np.multiply(features.numbers, np.float32(1 / 255), order="C")
     hidden = words @ weights["words"]
-    hidden += numbers @ weights["numbers"] * np.float32(1 / 255)
+    hidden += numbers @ weights["numbers"]
     hidden += weights["hidden bias"]
     np.maximum(hidden, 0, out=hidden)
     if kept is not None:

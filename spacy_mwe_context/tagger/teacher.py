@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 import torch
-from tqdm import tqdm
 from transformers import AutoModel, AutoTokenizer, get_linear_schedule_with_warmup
 
+from ..progress import with_progress
 from ..sentence import KINDS, Expression, Sentence
 
 # Schneider et al.'s (2014) tags: outside, begin and inside, in lower case within a gap.
@@ -70,7 +70,7 @@ def fine_tune(
     schedule = get_linear_schedule_with_warmup(optimizer, len(batches) // 12, len(batches))
     loss_of = torch.nn.CrossEntropyLoss(ignore_index=IGNORED, reduction="sum")
     words_per_batch = TRAINING_BATCH * np.mean([len(sentence.words) for sentence in sentences])
-    for batch in tqdm(batches, desc="Fine-tuning", unit="batch"):
+    for batch in with_progress(batches, "Fine-tuning"):
         tags, kinds = torch.from_numpy(np.hstack([_targets(sentence) for sentence in batch]))
         tag_logits, kind_logits = teacher(batch)
         loss = loss_of(tag_logits, tags) + 0.3 * loss_of(kind_logits, kinds)
@@ -86,7 +86,7 @@ def label(teacher: Teacher, sentences: Sequence[Sentence]) -> Iterator[Sentence]
     """The same sentences with the teacher's expressions."""
     if teacher.bfloat16:
         teacher.encoder.to(torch.bfloat16)
-    for start in tqdm(range(0, len(sentences), LABELLING_POOL), desc="Labelling", unit="pool"):
+    for start in with_progress(range(0, len(sentences), LABELLING_POOL), "Labelling"):
         pool = sentences[start : start + LABELLING_POOL]
         pieces = teacher.tokenizer([s.words for s in pool], is_split_into_words=True)["input_ids"]
         by_length = sorted(range(len(pool)), key=lambda index: len(pieces[index]))

@@ -3,14 +3,13 @@
 import threading
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from itertools import repeat
+from itertools import groupby, repeat
 from typing import Any
 
 import numpy as np
-from spacy.lang.lex_attrs import word_shape
 
 from ..hashing import Table, hash_words, short_keys
-from ..inflection import base_forms
+from ..inflection import base_forms, corrections_for
 from ..words import PUNCTUATION, WORD, ends_sentence, normalise, role_of
 
 # Positions in this tuple are saved in models.
@@ -63,6 +62,7 @@ class WordTypes:
 
     def __init__(self, lang: str, vocabulary: Vocabulary, embeddings: np.ndarray | None) -> None:
         self.lang = lang
+        self.corrections = corrections_for(lang)
         self.vocabulary = vocabulary
         self._embeddings = embeddings
         self._numbers: dict[Hashable, int] = {}
@@ -73,6 +73,7 @@ class WordTypes:
         self.roles = np.zeros(0, np.uint8)
         self.ends_sentence = np.zeros(0, bool)
         self.is_capitalised = np.zeros(0, bool)
+        self.fusion = np.zeros(0, np.int8)  # 1 for a fusing word, -1 for its article
         self.is_content = np.zeros(0, bool)
         self.breaks_line = np.zeros(0, bool)
         self.embedding_rows = np.zeros((0, EMBEDDINGS_PER_TYPE), np.int32)
@@ -110,7 +111,7 @@ class WordTypes:
         facts = hash_words(
             fact
             for spelling, word, word_class in zip(spellings, words, classes, strict=True)
-            for fact in (f"-{word[-3:]}", f"{word[:2]}-", word_shape(spelling), f"({word_class})")
+            for fact in (f"-{word[-3:]}", f"{word[:2]}-", _shape(spelling), f"({word_class})")
         )
         fact_rows = 2**TAG_BITS + (facts >> np.uint64(64 - SPELLING_BITS)).reshape(len(words), -1)
         word_rows = self.vocabulary.rows_of(np.stack([keys, stems], axis=1))
@@ -120,6 +121,7 @@ class WordTypes:
             roles=roles,
             ends_sentence=[ends_sentence(word) for word in words],
             is_capitalised=[spelling[0].isupper() for spelling in spellings],
+            fusion=[(w in self.corrections.fusing) - (w in self.corrections.fused_articles) for w in words],
             is_content=[
                 role == WORD and not stop for role, stop in zip(roles, is_stop, strict=True)
             ],
@@ -137,6 +139,14 @@ class WordTypes:
                 array = np.resize(array, (max(end, 2 * len(array)), *array.shape[1:]))
             array[len(self) : end] = values
             setattr(self, name, array)
+
+
+def _shape(spelling: str) -> str:
+    """Letter case, digits and other characters, with runs cut short. Most words need no loop."""
+    if spelling.isalpha():
+        return f"{spelling[0].isupper()} {spelling[1:].islower()} {spelling.isupper()} {min(len(spelling), 4)}"
+    marks = ("d" if c.isdigit() else "X" if c.isupper() else "x" if c.isalpha() else c for c in spelling[:12])
+    return "".join(mark * min(len(list(run)), 4) for mark, run in groupby(marks))
 
 
 def _symbol(spelling: str, stem: str, role: int, word_class: str, is_stop: bool) -> str:
