@@ -1,6 +1,6 @@
 """Average precision of the general order, beside association measures, on a held-out half.
 
-    python benchmarks/ranking.py STATS LEXICON...
+python benchmarks/ranking.py STATS LEXICON...
 """
 
 from pathlib import Path
@@ -45,7 +45,9 @@ def peer_scores(candidates: Candidates, at: np.ndarray) -> dict[str, np.ndarray]
 
 def main(stats: Path, lexicon: list[Path]) -> None:
     candidates = Candidates(Statistics(stats))
-    listed = (item for path in files_in(lexicon) for item in read_known(path, "utf-8", BadRecords()))
+    listed = (
+        item for path in files_in(lexicon) for item in read_known(path, "utf-8", BadRecords())
+    )
     known = listed_table(parse_entries(listed, candidates.stats.lang))
     held_out = is_held_out(candidates.keys)
     scorer = learn_scorer(
@@ -66,7 +68,11 @@ def main(stats: Path, lexicon: list[Path]) -> None:
         floors = (candidates.counts[at] >= count for count in PEER_MIN_COUNTS)
         results[name] = max(precision(scores, passes_filters & floor) for floor in floors)
     sizes = f"{candidates.stats.word_count:,} words, {len(at):,} held out, {hits.sum():,} hits"
-    print(f"{candidates.stats.lang}: {sizes}", *(f"{n} {ap:.1f}" for n, ap in results.items()), sep="; ")
+    print(
+        f"{candidates.stats.lang}: {sizes}",
+        *(f"{n} {ap:.1f}" for n, ap in results.items()),
+        sep="; ",
+    )
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """Words and word sequences as 64-bit keys, and a table to look keys up in."""
 
 from collections.abc import Iterable, Mapping
-
 from functools import cached_property
 
 import numpy as np

@@ -107,7 +107,9 @@ def _lemma(word: str, lang: str, corrections: Corrections) -> str:
 
 
 def _verb_of(word: str, lang: str, corrections: Corrections) -> str:
-    for pattern, template in corrections.participle_roots if word.endswith(corrections.participles) else ():
+    for pattern, template in (
+        corrections.participle_roots if word.endswith(corrections.participles) else ()
+    ):
         match = re.fullmatch(pattern, word)
         if match and _DICTIONARY.is_dictionary_member(match.expand(template), lang):
             return match.expand(template)

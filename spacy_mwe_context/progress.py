@@ -15,4 +15,12 @@ def with_progress(
     items: Iterable[Item], title: str, *, total: int | None = None, shown: bool = True
 ) -> Iterable[Item]:
     interval = 0.1 if shown and sys.stderr.isatty() else SECONDS_BETWEEN_LOG_LINES
-    return tqdm(items, title, total, leave=False, mininterval=interval, delay=QUIET_SECONDS, disable=not shown)
+    return tqdm(
+        items,
+        title,
+        total,
+        leave=False,
+        mininterval=interval,
+        delay=QUIET_SECONDS,
+        disable=not shown,
+    )

@@ -149,7 +149,9 @@ def teach(
     ] = "FacebookAI/roberta-base",
     words: Annotated[int, Option(min=1, help="How many words to label.")] = 3_000_000,
     epochs: Annotated[int, Option(min=1, help="Passes over the gold text.")] = 6,
-    precision: Annotated[Precision, Option(help="bfloat16 is faster on some processors.")] = Precision.float32,
+    precision: Annotated[
+        Precision, Option(help="bfloat16 is faster on some processors.")
+    ] = Precision.float32,
     unit: options.Unit = "line",
     encoding: options.Encoding = "utf-8",
     text_field: options.TextField = "text",

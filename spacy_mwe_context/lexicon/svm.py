@@ -29,7 +29,9 @@ def fit_svm(
     one_hot = (np.ones(facts.size), columns.ravel().astype(np.int32), row_starts)
     parts = [scaler.transform(numbers), sparse.csr_array(one_hot, (len(facts), len(used)))]
     # The dual solver is several times as fast on the sparse facts, and slow on dense numbers alone.
-    solver = {"dual": True, "tol": 0.1, "max_iter": MOST_ITERATIONS} if len(used) else {"dual": False}
+    solver = (
+        {"dual": True, "tol": 0.1, "max_iter": MOST_ITERATIONS} if len(used) else {"dual": False}
+    )
     svm = LinearSVC(C=REGULARISATION, random_state=0, **solver)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         matrix = sparse.hstack([sparse.csr_array(part) for part in parts], format="csr")

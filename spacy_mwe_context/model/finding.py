@@ -1,6 +1,6 @@
 """From the tokens of a batch to its expressions: lay out, propose, choose, describe."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from ..hashing import Table, short_keys
 from ..sentence import KINDS
 from ..tagger.choosing import Proposals, choose, places_of
 from ..tagger.citation import listed_base_form, new_base_form
-from ..tagger.items import FOLLOWS_HYPHEN, Items, Syntax, lay_out
+from ..tagger.items import Items, Syntax, lay_out
 from ..tagger.matching import MEMBER_BITS
 from ..tagger.termlist import TermList
 from ..tagger.wordtypes import SPELLING, STEM, Vocabulary, WordTypes
@@ -117,13 +117,17 @@ class Finder:
             return chosen
         return chosen.take(self._is_wanted[chosen.kinds] | np.isinf(chosen.scores))
 
-    def _described(self, chosen: Proposals, items: Items, word_types: WordTypes, roles: np.ndarray) -> Found:
+    def _described(
+        self, chosen: Proposals, items: Items, word_types: WordTypes, roles: np.ndarray
+    ) -> Found:
         firsts, members = np.divmod(chosen.ids, 2**MEMBER_BITS)
         starts, ends = items.tokens[firsts], items.tokens[firsts + np.frexp(members)[1] - 1] + 1
         gaps: list[tuple[int, ...]] = [()] * len(starts)
         is_hyphen, is_not_space = roles == HYPHEN, roles != SPACE
         for index in np.flatnonzero(ends - starts > np.bitwise_count(members)).tolist():
-            omits_article = word_types.corrections.fusing and self._omits_article(chosen.keys[index])
+            omits_article = word_types.corrections.fusing and self._omits_article(
+                chosen.keys[index]
+            )
             may_join = is_hyphen if omits_article else is_not_space
             gaps[index] = _gap(places_of(chosen.ids.item(index)), items, may_join)
         scores = np.minimum(chosen.scores, 1).astype(float).round(SCORE_DECIMALS)
@@ -145,12 +149,16 @@ class Finder:
         new = [index for index, key in enumerate(keys) if key not in remembered]
         if new:
             lexicon, types = self.model.lexicon, items.types.tolist()
-            tables = [(t, t.find(chosen.keys[new, STEM]).tolist()) for t in (self._own, lexicon.entries)]
+            tables = [
+                (t, t.find(chosen.keys[new, STEM]).tolist()) for t in (self._own, lexicon.entries)
+            ]
             for number, index in enumerate(new):
                 forms = [word_types.forms[types[at]] for at in places_of(chosen.ids.item(index))]
                 for entries, rows in tables:
                     if entries["listed"][rows[number]]:
-                        text = listed_base_form(forms, has_gap[index], entries, rows[number], self.model.lang)
+                        text = listed_base_form(
+                            forms, has_gap[index], entries, rows[number], self.model.lang
+                        )
                         break
                 else:
                     text = new_base_form(forms, chosen.kinds.item(index), lexicon.inflecting_edges)

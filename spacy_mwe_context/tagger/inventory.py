@@ -96,7 +96,9 @@ class Tally:
         for rows in (self.marked_entries, self.marked_patterns):
             np.add.at(marked, (rows, self.mark_is_gapped, mark_sources), is_used)
 
-        is_entry = self.in_lexicon | (~self.is_pattern & (marked.sum(1) @ MARK_WEIGHTS >= LEAST_WEIGHT))
+        is_entry = self.in_lexicon | (
+            ~self.is_pattern & (marked.sum(1) @ MARK_WEIGHTS >= LEAST_WEIGHT)
+        )
         is_useful = self._useful_patterns(is_used, mark_sources, seen)
         gaps = self._gaps(is_used) * (is_entry | is_useful[:, 1])
         is_sought = is_entry | is_useful.any(1)
@@ -105,7 +107,9 @@ class Tally:
         trie = build_trie(letters[is_sought], gaps[is_sought], may_be_unbroken[is_sought])
 
         has_usage = np.where(self.is_pattern, marked.sum((1, 2)) > 1, is_entry & seen.any((1, 2)))
-        omissions = np.bincount(self.marked_entries, is_used * self.mark_omits_skipped, len(self.table))
+        omissions = np.bincount(
+            self.marked_entries, is_used * self.mark_omits_skipped, len(self.table)
+        )
         usage = Table.from_rows(
             short_keys(self.table.column("keys")[has_usage]),
             measures=_usage_bytes(seen[has_usage], marked[has_usage]),

@@ -121,7 +121,10 @@ class WordTypes:
             roles=roles,
             ends_sentence=[ends_sentence(word) for word in words],
             is_capitalised=[spelling[0].isupper() for spelling in spellings],
-            fusion=[(w in self.corrections.fusing) - (w in self.corrections.fused_articles) for w in words],
+            fusion=[
+                (w in self.corrections.fusing) - (w in self.corrections.fused_articles)
+                for w in words
+            ],
             is_content=[
                 role == WORD and not stop for role, stop in zip(roles, is_stop, strict=True)
             ],
@@ -145,7 +148,10 @@ def _shape(spelling: str) -> str:
     """Letter case, digits and other characters, with runs cut short. Most words need no loop."""
     if spelling.isalpha():
         return f"{spelling[0].isupper()} {spelling[1:].islower()} {spelling.isupper()} {min(len(spelling), 4)}"
-    marks = ("d" if c.isdigit() else "X" if c.isupper() else "x" if c.isalpha() else c for c in spelling[:12])
+    marks = (
+        "d" if c.isdigit() else "X" if c.isupper() else "x" if c.isalpha() else c
+        for c in spelling[:12]
+    )
     return "".join(mark * min(len(list(run)), 4) for mark, run in groupby(marks))
 
 
