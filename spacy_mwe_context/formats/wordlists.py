@@ -131,7 +131,7 @@ def _omw_rows(
 
 def _wn_lmf(path: Path) -> Iterator[Listed]:
     with open_bytes(path) as stream:
-        parser = ElementTree.XMLPullParser(["end"])
+        parser: Any = ElementTree.XMLPullParser(["end"])
         try:
             while chunk := stream.read(2**22):
                 if stream.tell() > MAX_LIST_CHARS:

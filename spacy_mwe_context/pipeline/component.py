@@ -116,7 +116,7 @@ class MweContext:
         attributes = np.concatenate([doc.to_array(ATTRIBUTES) for doc in docs])
         starts = attributes[:, ATTRIBUTES.index(SENT_START)] == 1
         starts[[offset for offset in offsets if offset < len(starts)]] = True
-        stores = list({id(doc.vocab): doc.vocab.strings for doc in docs}.values())
+        stores: list[Any] = list({id(doc.vocab): doc.vocab.strings for doc in docs}.values())
 
         def spelling_of(key: int) -> str:
             return next(store[key] for store in stores if key in store)

@@ -22,8 +22,9 @@ def save_run(folder: Path, key: np.ndarray, **columns: np.ndarray) -> None:
     folder.mkdir()
     np.save(folder / "keys.npy", key.astype(np.uint64, copy=False))
     if columns:
-        narrow = [narrowest(column) for column in columns.values()]
-        np.save(folder / "values.npy", np.rec.fromarrays(narrow, names=list(columns)))
+        narrow = {name: narrowest(column) for name, column in columns.items()}
+        record = [(name, column.dtype) for name, column in narrow.items()]
+        np.save(folder / "values.npy", np.rec.fromarrays(list(narrow.values()), record))
 
 
 def locate(run: Path, keys: KeyRange) -> tuple[slice, np.ndarray]:

@@ -64,7 +64,8 @@ class Tokeniser:
         self.lang = lang
         self.nlp = blank_pipeline(lang)
         self.nlp.max_length = 2**30
-        self.nlp.vocab.lex_attr_getters = {}  # shapes, suffixes and so on, which nothing reads
+        # Shapes, suffixes and so on, which nothing reads.
+        self.nlp.vocab.lex_attr_getters = {}  # type: ignore[attr-defined]
         self.cached: set[str] = set()
         self.has_cache = isinstance(self.nlp.tokenizer, Tokenizer)
         if isinstance(self.nlp.tokenizer, Tokenizer):

@@ -28,7 +28,7 @@ LEARNING_RATE = 6e-5
 class Teacher(torch.nn.Module):
     def __init__(self, encoder_name: str, bfloat16: bool) -> None:
         super().__init__()
-        self.bfloat16 = bfloat16
+        self.uses_bfloat16 = bfloat16
         self.tokenizer = AutoTokenizer.from_pretrained(encoder_name, add_prefix_space=True)
         self.encoder = AutoModel.from_pretrained(encoder_name, add_pooling_layer=False)
         self.encoder.embeddings.word_embeddings.requires_grad_(False)
@@ -43,7 +43,7 @@ class Teacher(torch.nn.Module):
             truncation=True,
             return_tensors="pt",
         )
-        with torch.autocast("cpu", torch.bfloat16, enabled=self.bfloat16):
+        with torch.autocast("cpu", torch.bfloat16, enabled=self.uses_bfloat16):
             states = self.encoder(**pieces).last_hidden_state.float()
         rows, first_pieces = [], []
         for row, sentence in enumerate(batch):
@@ -62,7 +62,7 @@ def fine_tune(
     rng = random.Random(0)
     teacher = Teacher(encoder_name, bfloat16).train()
     batches = [batch for _ in range(epochs) for batch in _similar_length_batches(sentences, rng)]
-    groups = [
+    groups: list[dict[str, Any]] = [
         {"params": [p for p in teacher.encoder.parameters() if p.requires_grad]},
         {"params": teacher.head.parameters(), "lr": 10 * LEARNING_RATE},
     ]
@@ -84,7 +84,7 @@ def fine_tune(
 
 def label(teacher: Teacher, sentences: Sequence[Sentence]) -> Iterator[Sentence]:
     """The same sentences with the teacher's expressions."""
-    if teacher.bfloat16:
+    if teacher.uses_bfloat16:
         teacher.encoder.to(torch.bfloat16)
     for start in with_progress(range(0, len(sentences), LABELLING_POOL), "Labelling"):
         pool = sentences[start : start + LABELLING_POOL]

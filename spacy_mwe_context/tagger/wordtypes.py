@@ -147,7 +147,8 @@ class WordTypes:
 def _shape(spelling: str) -> str:
     """Letter case, digits and other characters, with runs cut short. Most words need no loop."""
     if spelling.isalpha():
-        return f"{spelling[0].isupper()} {spelling[1:].islower()} {spelling.isupper()} {min(len(spelling), 4)}"
+        case = spelling[0].isupper(), spelling[1:].islower(), spelling.isupper()
+        return f"{case} {min(len(spelling), 4)}"
     marks = (
         "d" if c.isdigit() else "X" if c.isupper() else "x" if c.isalpha() else c
         for c in spelling[:12]
