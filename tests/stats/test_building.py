@@ -1,0 +1,127 @@
+import errno
+import os
+
+import numpy as np
+import pytest
+from filelock import FileLock
+from support import DEMO, contents, random_lines, write
+
+from spacy_mwe_context import MweError, Statistics, build
+from spacy_mwe_context.stats import building, bundles
+from spacy_mwe_context.stats.budget import MB, Budget, parse_memory
+from spacy_mwe_context.words import PASSAGE_CHARS
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    for seed in range(2):
+        write(tmp_path / "corpus" / f"{seed}.txt", "\n".join(random_lines(seed, 50)))
+    return tmp_path / "corpus"
+
+
+def test_only_added_files_are_tokenised(corpus, tmp_path):
+    assert build(corpus, tmp_path / "stats").files_read == 2
+    assert build(corpus, tmp_path / "stats").files_read == 0
+    write(corpus / "new.txt", "\n".join(random_lines(9, 50)))
+    grown = build(corpus, tmp_path / "stats")
+    assert grown.files_read == 1
+    assert contents(grown) == contents(build(corpus, tmp_path / "fresh"))
+
+
+def test_a_changed_file_is_noticed_even_with_its_old_size_and_date(corpus, tmp_path):
+    before = contents(build(corpus, tmp_path / "stats"))
+    file, stat = corpus / "0.txt", (corpus / "0.txt").stat()
+    write(file, file.read_text().replace("wa0x", "zzzz"))
+    os.utime(file, ns=(stat.st_atime_ns, stat.st_mtime_ns))
+    after = contents(build(corpus, tmp_path / "stats"))
+    assert before != after == contents(build(corpus, tmp_path / "fresh"))
+
+
+@pytest.mark.parametrize("setting", [{"min_count": 9}, {"unit": "file"}, {"lang": "de"}])
+def test_a_changed_setting_is_noticed(setting, corpus, tmp_path):
+    before = contents(build(corpus, tmp_path / "stats"))
+    after = contents(build(corpus, tmp_path / "stats", **setting))
+    assert before != after == contents(build(corpus, tmp_path / "fresh", **setting))
+
+
+def test_scratch_files_are_removed(demo_stats):
+    names = {path.name.split("-")[0] for path in demo_stats.path.iterdir()}
+    assert names - {"build.lock"} == {"meta.json", "text", "counts"}
+
+
+def test_a_second_build_is_refused(corpus, tmp_path):
+    build(corpus, tmp_path / "stats")
+    with FileLock(tmp_path / "stats/build.lock"), pytest.raises(MweError, match="Another build"):
+        build(corpus, tmp_path / "stats")
+
+
+def test_a_folder_of_other_files_is_left_alone(corpus):
+    with pytest.raises(MweError, match="other files"):
+        build(DEMO / "corpus.txt", corpus)
+    assert len(list(corpus.iterdir())) == 2
+
+
+def test_bad_input_leaves_the_earlier_statistics_whole(corpus, tmp_path):
+    before = contents(build(corpus, tmp_path / "stats"))
+    for bad in (write(tmp_path / "a.jsonl", "{"), write(tmp_path / "b.txt", "too small")):
+        with pytest.raises(MweError):
+            build(bad, tmp_path / "stats")
+        assert contents(Statistics(tmp_path / "stats")) == before
+
+
+@pytest.mark.parametrize("writes", [0, 7, 30, 45, 60])
+def test_a_full_disk_loses_nothing(writes, demo_stats, tmp_path, monkeypatch):
+    room, save = iter(range(writes)), np.save
+
+    def save_while_there_is_room(path, array):
+        if next(room, None) is None:
+            path.write_bytes(b"\x93NUM")
+            raise OSError(errno.ENOSPC, "No space left on device")
+        save(path, array)
+
+    with monkeypatch.context() as patch, pytest.raises(MweError, match="same command resumes"):
+        patch.setattr(np, "save", save_while_there_is_room)
+        build(DEMO / "corpus.txt", tmp_path / "stats")
+    with pytest.raises(MweError, match="hasn't finished"):
+        Statistics(tmp_path / "stats")
+    monkeypatch.setattr(bundles, "cut_into_pieces", None)
+    assert contents(build(DEMO / "corpus.txt", tmp_path / "stats")) == contents(demo_stats)
+
+
+def test_an_interruption_at_the_very_end_loses_nothing(demo_stats, tmp_path, monkeypatch):
+    write_json = building.write_json
+
+    def interrupted(path, value):
+        if path.name == "meta.json":
+            raise KeyboardInterrupt
+        write_json(path, value)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(building, "write_json", interrupted)
+        build(DEMO / "corpus.txt", tmp_path / "stats")
+    assert contents(build(DEMO / "corpus.txt", tmp_path / "stats")) == contents(demo_stats)
+
+
+def test_a_novel_on_one_line_is_counted_like_its_sentences(tmp_path):
+    lines = (DEMO / "corpus.txt").read_text("utf-8").splitlines() * 300
+    one_line = write(tmp_path / "novel.txt", " ".join(lines))
+    assert one_line.stat().st_size > max(20 * PASSAGE_CHARS, 1_000_000)
+    by_line = write(tmp_path / "lines.txt", "\n".join(lines))
+    assert contents(build(one_line, tmp_path / "a")) == contents(build(by_line, tmp_path / "b"))
+
+
+@pytest.mark.parametrize("text", ["2GB", "2 gb", "2g", "2048MiB", "2.0G"])
+def test_memory_sizes(text):
+    assert parse_memory(text) == 2048 * MB
+
+
+@pytest.mark.parametrize("text", ["2", "lots", "-1GB", "10MB"])
+def test_bad_memory_sizes(text):
+    with pytest.raises(MweError, match="--memory"):
+        parse_memory(text)
+
+
+def test_the_budget_limits_the_workers():
+    budget = Budget.local(1024 * MB, most_workers=64)
+    assert budget.workers == 3
+    assert budget.workers * budget.bytes_per_worker < 1024 * MB
