@@ -1,0 +1,49 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+import spacy
+from support import pipeline_with
+
+from spacy_mwe_context import MweError
+from spacy_mwe_context.model.saving import PACKAGED
+
+HARMS = {
+    "cut arrays": ("arrays.npz", lambda data: data[:-20], "damaged"),
+    "altered arrays": ("arrays.npz", lambda data: data[:99] + b"??" + data[101:], "damaged"),
+    "cut meta": ("meta.json", lambda data: data[:50], "damaged"),
+    "altered meta": ("meta.json", lambda data: data.replace(b"0.5", b"0.1"), "altered"),
+    "newer": ("meta.json", lambda data: data.replace(b'version": 1', b'version": 99'), "Upgrade"),
+    "other meta": ("meta.json", lambda data: b"[]", "isn't a model"),
+}
+
+
+@pytest.mark.parametrize("harm", HARMS)
+def test_a_harmed_model_is_refused(harm, list_model, tmp_path):
+    name, change, cause = HARMS[harm]
+    folder = shutil.copytree(list_model, tmp_path / "model")
+    (folder / name).write_bytes(change((folder / name).read_bytes()))
+    with pytest.raises(MweError, match=cause):
+        pipeline_with(model=str(folder))
+
+
+def test_a_language_without_a_model_is_told_how_to_build_one():
+    with pytest.raises(MweError, match=r"mwe-context build CORPUS --lang de.*mwe-context train"):
+        spacy.blank("de").add_pipe("mwe_context")
+
+
+def test_a_model_of_another_language_is_refused(list_model):
+    with pytest.raises(MweError, match="for the language 'en'"):
+        pipeline_with("de", model=str(list_model))
+
+
+def test_the_packaged_model_is_small_credited_and_only_numbers():
+    folder = PACKAGED / "en"
+    assert sum(path.stat().st_size for path in folder.iterdir()) <= 20_000_000
+    meta = json.loads((folder / "meta.json").read_text("utf-8"))
+    assert meta["license"] == "CC BY-SA 4.0"
+    assert meta["command"].startswith("spacy project run")
+    assert all(source["license"] for source in meta["sources"])
+    with np.load(folder / "arrays.npz") as arrays:
+        assert {array.dtype.kind for array in arrays.values()} <= set("biuf")

@@ -1,0 +1,58 @@
+import random
+from itertools import combinations, pairwise
+
+import numpy as np
+import pytest
+
+from spacy_mwe_context.lexicon.entries import padded_hashes
+from spacy_mwe_context.tagger.choosing import Proposals, choose, places_of
+from spacy_mwe_context.tagger.items import lay_out
+from spacy_mwe_context.tagger.matching import ANY_GAPS, MAX_GAP_WORDS, build_trie, match
+from spacy_mwe_context.tagger.wordtypes import Vocabulary, WordTypes
+
+
+def random_case(seed):
+    """Words, whether each sequence may have gaps, and the matches with their tokens."""
+    rng = random.Random(seed)
+    words = rng.choices("abc,", [5, 5, 5, 1], k=18)
+    sequences = {tuple(rng.choices("abc", k=rng.randint(2, 4))): n % 2 for n in range(6)}
+    gaps = ANY_GAPS * np.array(list(sequences.values()))
+    trie = build_trie(padded_hashes(list(sequences)), gaps, np.ones(len(gaps), bool))
+    word_types = WordTypes("xx", Vocabulary.empty(), None)
+    flags = np.ones(len(words), bool)
+    items = lay_out(word_types, word_types.number(words, str), flags, ~flags, None)
+    matches = match(trie, items, word_types, with_patterns=False)
+    tokens = [tuple(items.tokens[places_of(id_)].tolist()) for id_ in matches.ids.tolist()]
+    return words, sequences, matches, tokens
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_matching_equals_the_slow_version(seed):
+    words, sequences, _, found = random_case(seed)
+    assert sorted(found) == sorted(
+        at
+        for sequence, may_have_gaps in sequences.items()
+        for at in combinations(range(len(words)), len(sequence))
+        if tuple(words[i] for i in at) == sequence
+        and at[-1] - at[0] + 1 - len(at) <= MAX_GAP_WORDS * may_have_gaps
+        and "," not in words[at[0] : at[-1]]
+    )
+
+
+def can_coexist(one, other):
+    def lies_in_a_gap(inner, outer):
+        return any(left < inner[0] and inner[-1] < right for left, right in pairwise(outer))
+
+    is_apart = one[-1] < other[0] or other[-1] < one[0]
+    return is_apart or lies_in_a_gap(one, other) or lies_in_a_gap(other, one)
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_choosing_equals_the_slow_version(seed):
+    _, _, matches, tokens = random_case(seed)
+    scores = np.random.default_rng(seed).integers(3, size=len(tokens)).astype(np.float32)
+    kept = []
+    for index in sorted(range(len(tokens)), key=lambda i: (-scores[i], -len(tokens[i]))):
+        if all(can_coexist(tokens[index], tokens[other]) for other in kept):
+            kept.append(index)
+    assert choose(Proposals.of(matches, scores, scores)).tolist() == sorted(kept)

@@ -1,0 +1,102 @@
+import re
+
+import pytest
+from support import DEMO, carried, members, pipeline_with, write
+
+from spacy_mwe_context import MweError, build, evaluate_gold, train
+
+GOLD, LEXICON, LABELS = DEMO / "train.cupt", DEMO / "lexicon.tsv", DEMO / "labels.tsv"
+
+
+def trained(stats, folder, **sources):
+    train(stats, folder, **sources)
+    return pipeline_with(model=str(folder))
+
+
+@pytest.mark.parametrize("features", ["extended", "paper"])
+def test_labels_alone(features, demo_stats, tmp_path):
+    nlp = trained(demo_stats, tmp_path, labels=LABELS, features=features)
+    doc = nlp("He was one of the few with credit cards.")
+    assert [(span.id_, span.label_) for span in doc.spans["mwe"]] == [("credit card", "MWE")]
+
+
+def test_a_list_alone_finds_inflections_and_fills_placeholders(list_model):
+    doc = pipeline_with(model=str(list_model))("She made up her mind about TRAFFIC JAMS.")
+    assert [(text, base, kind) for text, _, _, base, kind in carried(doc)] == [
+        ("made up her mind", "make up one's mind", "VERB"),
+        ("TRAFFIC JAMS", "traffic jam", "NOUN"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "sources", [{}, {"lexicon": LEXICON}, {"lexicon": LEXICON, "model_labelled": GOLD}]
+)
+def test_gold_text_teaches_gaps(sources, demo_stats, tmp_path):
+    nlp = trained(demo_stats, tmp_path, gold=GOLD, **sources)
+    assert members(nlp("The nurse picked him up at the post office.")) == [
+        "picked up",
+        "post office",
+    ]
+    assert evaluate_gold(DEMO / "dev.cupt", model=tmp_path)["f1"] > 0.8
+
+
+def test_a_file_of_verbs_alone_does_not_teach_that_nouns_are_wrong(demo_stats, tmp_path):
+    def verbs_only(sentence):
+        for number in re.findall(r"\t(\d+):(?!VERB)", sentence):
+            sentence = re.sub(rf"(?m)\t{number}(:\w+)?$", "\t*", sentence)
+        return sentence
+
+    sentences = GOLD.read_text("utf-8").split("\n\n")
+    partial = write(tmp_path / "verbs.cupt", "\n\n".join(map(verbs_only, sentences * 4)))
+    for name, gold in {"alone": [partial], "beside": [GOLD, partial]}.items():
+        summary = train(demo_stats, tmp_path / name, gold=gold, lexicon=LEXICON)
+        assert summary["partly_marked"] == ["verbs.cupt"]
+        doc = pipeline_with(model=str(tmp_path / name))("He picked it up at the post office.")
+        assert members(doc) == ["picked up", "post office"]
+
+
+def test_training_learns_from_a_pipelines_tags(sm, demo_stats, tmp_path):
+    train(demo_stats, tmp_path, gold=GOLD, lexicon=LEXICON, pipeline="en_core_web_sm")
+    sm.add_pipe("mwe_context", config={"model": str(tmp_path)})
+    text = "The nurse picked him up at the post office."
+    with_tags, without = sm(text), pipeline_with(model=str(tmp_path))(text)
+    assert members(with_tags) == members(without) == ["picked up", "post office"]
+    assert carried(with_tags) != carried(without)
+
+
+def test_training_is_repeatable(demo_stats, tmp_path):
+    for name in "ab":
+        train(demo_stats, tmp_path / name, gold=GOLD, lexicon=LEXICON)
+    assert (tmp_path / "a/meta.json").read_bytes() == (tmp_path / "b/meta.json").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ("ice cream\t1\npost office\t1\nof course\t1", "only one class"),
+        ("purple tiger\t1\ngreen lion\t0", "none of the 2 labels"),
+        ("ice cream\tmaybe", "line 2"),
+    ],
+)
+def test_bad_labels_leave_the_earlier_model_whole(rows, cause, demo_stats, tmp_path):
+    train(demo_stats, tmp_path / "model", labels=LABELS)
+    before = {path.name: path.read_bytes() for path in (tmp_path / "model").iterdir()}
+    labels = write(tmp_path / "a.tsv", f"expression\tlabel\n{rows}")
+    with pytest.raises(MweError, match=cause):
+        train(demo_stats, tmp_path / "model", labels=labels)
+    assert before == {path.name: path.read_bytes() for path in (tmp_path / "model").iterdir()}
+
+
+def test_something_to_learn_from_is_needed(demo_stats, tmp_path):
+    with pytest.raises(MweError, match="nothing to learn from"):
+        train(demo_stats, tmp_path)
+
+
+def test_french_reaches_its_published_accuracy(shared, tmp_path):
+    data = shared / "data"
+    stats = build(data / "corpus/fr", tmp_path / "stats", lang="fr")
+    gold = data / "gold/fr/sequoia-train.cupt"
+    train(stats, tmp_path / "model", gold=gold, lexicon=data / "lexicons/fr")
+    assert evaluate_gold(data / "gold/fr/sequoia-dev.cupt", model=tmp_path / "model")["f1"] > 0.75
+    doc = pipeline_with("fr", model=str(tmp_path / "model"))("Il s'agit du chiffre d'affaires.")
+    assert "chiffre d'affaires" in [span.text for span in doc.spans["mwe"]]
