@@ -136,7 +136,7 @@ def _print_score(found: dict[str, Any]) -> None:
     print(f"{found['expression']}: {found['count']:,} occurrences")
     if "score" in found:
         known = "known" if found["known"] else "new"
-        scores = f"score {found['score']:.3f}, specificity {found['specificity']:.2f}"
+        scores = f"general score {found['score']:.3f}, specificity {found['specificity']:.2f}"
         print(f"{scores}, {found['kind']}, {known}")
         if found["scored_as"] != found["expression"]:
             print(f'It is scored by its commonest variant, "{found["scored_as"]}".')
@@ -158,7 +158,7 @@ def _print_score(found: dict[str, Any]) -> None:
         ]
         rows += [("all other features", "", rest), ("baseline", "", found["baseline"])]
         print_table(
-            ("feature", "value", "adds to the log odds"),
+            ("feature (counts as logs)", "value", "adds to the log odds"),
             ((n, v, f"{adds:+.2f}") for n, v, adds in rows),
         )
 

@@ -18,12 +18,12 @@ HIDDEN = 64
 DEEPER = 32
 WORD_DROPOUT = 0.05
 KIND_LOSS = 0.3
-DENSE_RATE = 0.002
 WEIGHT_DECAY = 0.1
 
 
 @dataclass(frozen=True)
 class Rates:
+    layers: float
     embeddings: float
     facts: float
     dropout: float
@@ -52,7 +52,7 @@ class Descent:
             "embeddings": np.full(len(embeddings), 1e-2, np.float32),
             "facts": np.full(2**FACT_BITS, 0.5, np.float32),
         }
-        self.adam = Adam(DENSE_RATE, L2=WEIGHT_DECAY, grad_clip=0, use_averages=False)
+        self.adam = Adam(rates.layers, L2=WEIGHT_DECAY, grad_clip=0, use_averages=False)
 
     def step(self, lesson: Lesson, word_types: WordTypes, pace: float) -> None:
         """`pace`, from 0 to 1, scales the learning rates."""
@@ -94,7 +94,7 @@ class Descent:
             "deeper bias": d_deeper.sum(0),
             "hidden bias": d_hidden.sum(0),
         }
-        self.adam.learn_rate = pace * DENSE_RATE
+        self.adam.learn_rate = pace * self.rates.layers
         for name, gradient in gradients.items():
             weights[name], _ = self.adam((0, name), weights[name], gradient)  # type: ignore[arg-type, assignment]
         return d_words

@@ -16,7 +16,7 @@ from ..lexicon.lexicon import Lexicon, measure_of
 from ..lexicon.measures import freedom, has_content_edges, unsupervised_scores
 from ..lexicon.scorer import Scorer, learn_scorer
 from ..model.saving import has_packaged_model, load_model
-from ..sentence import KINDS, NAME
+from ..sentence import KINDS, NAME, UNKNOWN_KIND
 from ..stats.statistics import Statistics
 from ..storage import AnyPath
 
@@ -24,6 +24,10 @@ RANKS = ("terms", "general")
 # An expression this many times as common as in general text counts as half specific.
 HALF_SPECIFIC = 20
 UNSEEN_REFERENCE_COUNT = 3
+# A field's terms are mostly nouns, with content words at both edges.
+OTHER_KIND_WEIGHT = 0.2
+STOP_WORD_EDGE_WEIGHT = 0.05
+_TERM_KINDS = [KINDS.index(kind) for kind in ("NOUN", NAME, UNKNOWN_KIND)]
 
 
 @dataclass(frozen=True)
@@ -99,11 +103,10 @@ class Ranking:
     def _term_scores(self, at: np.ndarray) -> np.ndarray:
         candidates, groups = self.candidates, self.candidates.group_of[at]
         # A list of general expressions teaches the SVM little about a field's own words.
-        is_noun_like = has_content_edges(candidates, at) & (
-            self.kinds[groups] != KINDS.index("VERB")
-        )
         likelihood = np.sqrt(self.probabilities[groups] * unsupervised_scores(candidates, at))
-        likelihood *= np.where(is_noun_like, 1, 0.25) * freedom(candidates, at)
+        likelihood *= freedom(candidates, at)
+        likelihood *= np.where(has_content_edges(candidates, at), 1, STOP_WORD_EDGE_WEIGHT)
+        likelihood *= np.where(np.isin(self.kinds[groups], _TERM_KINDS), 1, OTHER_KIND_WEIGHT)
         commonness = np.sqrt(candidates.group_counts[groups] / self._greatest_count)
         return np.cbrt(likelihood * self.specificity(groups) ** 2 * commonness).astype(np.float32)
 

@@ -18,7 +18,9 @@ CUPT = "# sent_id = 1\n" + rows(
     ("1-2", "Gimme", "*"), ("1", "Gim", "1:VPC.full"), ("2", "me", "*"), ("3", "up", "1")
 )
 CONLLULEX = rows(
-    ("1", "Gim", "1:1", "V.VPC.full", "x"), ("2", "me", "_", "PRON", "x"), ("3", "up", "1:2", "_", "x")
+    ("1", "Gim", "1:1", "V.VPC.full", "x"),
+    ("2", "me", "_", "PRON", "x"),
+    ("3", "up", "1:2", "_", "x"),
 )
 SAVED = {
     "clean.cupt": CUPT_HEADER + CUPT + "\n",
@@ -70,7 +72,10 @@ def test_broken_files(content, cause, tmp_path):
 
 def test_streusle_reads_alike_in_both_formats(shared):
     cupt, conllulex = (
-        [(s.words, set(s.expressions)) for s in sentences(shared / f"data/gold/en/streusle-dev.{x}")]
+        [
+            (s.words, set(s.expressions))
+            for s in sentences(shared / f"data/gold/en/streusle-dev.{x}")
+        ]
         for x in ("cupt", "conllulex")
     )
     assert cupt == conllulex

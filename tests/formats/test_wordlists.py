@@ -45,7 +45,10 @@ def test_labels_as_people_save_them(name, tmp_path):
 
 @pytest.mark.parametrize("name", KNOWN)
 def test_dictionary_formats(name, tmp_path):
-    assert known(write(tmp_path / name, KNOWN[name])) == [("ice cream", "NOUN"), ("give up", "VERB")]
+    assert known(write(tmp_path / name, KNOWN[name])) == [
+        ("ice cream", "NOUN"),
+        ("give up", "VERB"),
+    ]
 
 
 def test_a_plain_list(tmp_path):

@@ -140,7 +140,9 @@ def test_initialize_and_update_keep_the_model(english):
     nlp = pipeline_with()
     nlp.add_pipe("textcat_multilabel").add_label("food")
     optimizer = nlp.initialize()
-    losses = nlp.update([Example.from_dict(nlp.make_doc(TEXT), {"cats": {"food": 1}})], sgd=optimizer)
+    losses = nlp.update(
+        [Example.from_dict(nlp.make_doc(TEXT), {"cats": {"food": 1}})], sgd=optimizer
+    )
     assert losses["textcat_multilabel"] > 0
     assert carried(nlp(TEXT)) == carried(english(TEXT))
 

@@ -48,7 +48,9 @@ if __name__ == "__main__":
 """
 
 
-@pytest.mark.parametrize("method", sorted({"fork", "spawn"} & {*multiprocessing.get_all_start_methods()}))
+@pytest.mark.parametrize(
+    "method", sorted({"fork", "spawn"} & {*multiprocessing.get_all_start_methods()})
+)
 def test_two_processes_give_the_output_of_one(method, tmp_path):
     one, two = run_python(write(tmp_path / "program.py", PROGRAM), method, TEXT).splitlines()
     assert one.count("give up") == 4

@@ -42,7 +42,9 @@ def test_statistics_equal_the_slow_version(seed, tmp_path, request):
 def test_the_worked_example(shared, tmp_path, cli):
     cli("build", shared / "statistics/example.txt", "-o", tmp_path / "stats")
     expected = (shared / "statistics/example.tsv").read_text("utf-8")
-    assert sorted(cli("features", tmp_path / "stats").out.split("\n")) == sorted(expected.split("\n"))
+    assert sorted(cli("features", tmp_path / "stats").out.split("\n")) == sorted(
+        expected.split("\n")
+    )
 
 
 def test_order_and_block_size_change_nothing(tmp_path, request):

@@ -1,0 +1,95 @@
+import shutil
+
+import pytest
+from support import DEMO, write
+
+from spacy_mwe_context import build, write_report
+
+playwright = pytest.importorskip("playwright.sync_api", reason="needs playwright")
+HOSTILE = "A fire station </script><script>window.ran=1</script> <img src=x onerror=ran=1> here"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("needs chromium on PATH")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("report")
+    stats = build([DEMO / "corpus.txt", write(folder / "a.txt", HOSTILE)], folder / "stats")
+    write_report(stats, folder / "report.html", labels=DEMO / "labels.tsv")
+    return folder / "report.html"
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page, which must run without errors and ask for no other file."""
+    page, errors, requests = browser.new_page(), [], []
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("request", lambda request: requests.append(request.url))
+
+    def opened(path):
+        page.goto(path.as_uri())
+        return page
+
+    yield opened
+    assert not errors
+    assert len([url for url in requests if not url.startswith("data:")]) == 1
+    assert page.evaluate("window.ran") is None
+    page.close()
+
+
+def column(page, number):
+    return page.locator(f"tr.expression td:nth-child({number})").all_inner_texts()
+
+
+def test_search_opens_contexts_in_which_markup_stays_text(report, visit):
+    page = visit(report)
+    page.fill("#search", "FIRE st")
+    assert column(page, 1)[0] == "fire station"
+    page.click("tr.expression")
+    evidence = page.inner_text("tr.evidence")
+    assert "Circumfixes" in evidence
+    assert "</script><script>" in evidence
+
+
+def test_sorting_and_filtering(report, visit):
+    page = visit(report)
+    page.click("th[data-key=count]")
+    counts = list(map(int, column(page, 3)))
+    assert counts == sorted(counts, reverse=True)
+    page.select_option("#kind", "NOUN")
+    page.select_option("#known", "true")
+    page.fill("#least", "5")
+    assert {*column(page, 4), *column(page, 5)} == {"NOUN", "known"}
+    assert min(map(int, column(page, 3))) == 5
+
+
+def test_the_papers_results_fit_a_phone(report, visit):
+    page = visit(report)
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert (page.locator("#runs tr").count(), page.locator("#counts tr").count()) == (7, 8)
+    assert page.evaluate("[...document.images].map(i => i.naturalWidth > 0)") == [True] * 4
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_ten_thousand_rows_come_a_page_at_a_time(long_stats, visit, tmp_path):
+    write_report(long_stats, tmp_path / "report.html", top=10_000)
+    page = visit(tmp_path / "report.html")
+    page.click("#next")
+    assert page.inner_text("#shown") == "26 to 50 of 10,000"
+    assert len(column(page, 1)) == 25
+
+
+def test_marked_text_shows_members_and_gaps(visit, cli, tmp_path):
+    source = write(tmp_path / "a.txt", f"She gave it up.\n{HOSTILE}")
+    cli("annotate", source, "-o", tmp_path / "a.html")
+    page = visit(tmp_path / "a.html")
+    assert page.locator("p").all_text_contents() == ["She gave it up.", HOSTILE]
+    assert page.locator("p:first-of-type mark").all_inner_texts() == ["gave", "up"]
+    assert page.locator("p:first-of-type .gap").all_inner_texts() == ["it"]
