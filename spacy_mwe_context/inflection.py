@@ -23,6 +23,8 @@ class Corrections:
 
     lemmas: Mapping[str, str] = field(default_factory=dict)
     stems: Mapping[str, str] = field(default_factory=dict)
+    # Patterns and their replacements, for spellings that should match alike.
+    respellings: tuple[tuple[str, str], ...] = ()
     # Words that are left as they are.
     fixed: re.Pattern[str] | None = None
     # For lemmas that may be participles too: patterns and the roots they suggest, best first.
@@ -69,7 +71,9 @@ _CORRECTIONS = {
     ),
     "fr": Corrections(
         lemmas=_pairs("des>de du>de au>à aux>à"),
-        stems=_pairs("moi>se toi>se me>se te>se m'>se t'>se mise>mettre miser>mettre"),
+        stems=_pairs("mise>mettre miser>mettre prise>prendre priser>prendre")
+        | dict.fromkeys(["moi", "toi", "me", "te", "m'", "t'", "nous", "vous"], "se"),
+        respellings=((r"^ex-(?=\w)", ""), ("œ", "oe")),
         fusing=("à", "de"),
         fused_articles=("le", "les"),
         placeholders=("quelqu'un",),
@@ -94,8 +98,16 @@ def base_forms(word: str, lang: str) -> tuple[str, str]:
 def _base_forms(word: str, lang: str) -> tuple[str, str]:
     corrections = corrections_for(lang)
     lemma = _lemma(word, lang, corrections)
-    root = lemma if lemma == word else _lemma(lemma, lang, corrections)
+    root = _respelled(lemma, corrections)
+    if root != word:
+        root = _respelled(_lemma(root, lang, corrections), corrections)
     return lemma, corrections.stems.get(root) or _verb_of(root, lang, corrections)
+
+
+def _respelled(word: str, corrections: Corrections) -> str:
+    for pattern, replacement in corrections.respellings:
+        word = re.sub(pattern, replacement, word)
+    return word
 
 
 def _lemma(word: str, lang: str, corrections: Corrections) -> str:

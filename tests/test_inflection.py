@@ -1,0 +1,24 @@
+import pytest
+
+from spacy_mwe_context.inflection import base_forms
+
+ALIKE = {
+    "en": ["give gave given giving gives", "meet meeting meetings met", "life lives", "dog dogs"],
+    "fr": ["œil oeil yeux", "cœur coeurs", "ministre ex-ministres", "prendre pris prises", "à au"],
+    "de": ["haus häuser"],
+    "ru": ["дом дома"],
+}
+
+
+@pytest.mark.parametrize(("lang", "forms"), [(lang, f) for lang in ALIKE for f in ALIKE[lang]])
+def test_forms_of_a_word_share_a_stem(lang, forms):
+    assert len({base_forms(word, lang)[1] for word in forms.split()}) == 1
+
+
+@pytest.mark.parametrize("pair", ["best good", "higher high", "king k", "red r"])
+def test_other_words_stay_apart(pair):
+    assert len({base_forms(word, "en")[1] for word in pair.split()}) == 2
+
+
+def test_a_language_without_a_dictionary_keeps_its_words():
+    assert base_forms("dogs", "xx") == ("dogs", "dogs")
