@@ -53,10 +53,9 @@ def measure(title: str, arguments: list, output: Path) -> float:
     cpu = sum(after[2:4]) - sum(before[2:4])
     row = f"{title}: wall {wall:.1f} s, CPU {cpu:.1f} s, memory {memory / 2**20:,.0f} MB"
     if tokenised:
+        kept = disk_bytes(output)
         row += f", tokenised after {tokenised:.1f} s"
-        row += (
-            f", disk {disk / 2**20:,.0f} MB at most and {disk_bytes(output) / 2**20:,.0f} MB kept"
-        )
+        row += f", disk {disk / 2**20:,.0f} MB at most and {kept / 2**20:,.0f} MB kept"
     print(row, flush=True)
     shutil.rmtree(output, ignore_errors=True)
     return wall

@@ -46,9 +46,9 @@ def slow_statistics(documents, min_count=2):
         for part in (longer[1:], longer[:-1])
         if len(part) > 1 and frequent.get(part) == count
     }
+    kept = Counter(map(len, frequent)), Counter(map(len, significant))
     table = [
-        (size, of_size.total(), len(of_size))
-        + tuple(sum(len(ngram) == size for ngram in kept) for kept in (frequent, significant))
+        (size, of_size.total(), len(of_size), kept[0][size], kept[1][size])
         for size, of_size in counts.items()
     ]
     return table, _features(segments, significant, counts[1])

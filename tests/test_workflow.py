@@ -1,9 +1,6 @@
 import json
-import os
 import shutil
-import sys
 import tarfile
-from pathlib import Path
 
 import pytest
 import spacy
@@ -20,9 +17,7 @@ def project(tmp_path):
 
 
 def test_the_demo_runs_and_then_skips_what_is_unchanged(project):
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    options = {"cwd": project, "env": os.environ | {"PATH": path}}
-    run_python("-m", "spacy", "project", "run", "demo", **options)
+    run_python("-m", "spacy", "project", "run", "demo", cwd=project)
     output = project / "output/demo"
     assert json.loads((output / "metrics/gold.json").read_text())["f1"] > 0.8
     assert json.loads((output / "metrics/labels.json").read_text())["accuracy"] > 0.7
@@ -33,7 +28,7 @@ def test_the_demo_runs_and_then_skips_what_is_unchanged(project):
         about = files.extractfile("en_mwe_demo-0.1.0/PKG-INFO").read().decode()
     assert "Requires-Dist: spacy-mwe-context" in about.replace("_", "-")
 
-    again = run_python("-m", "spacy", "project", "run", "demo", **options)
+    again = run_python("-m", "spacy", "project", "run", "demo", cwd=project)
     assert again.count("Skipping") == 6
 
 

@@ -12,7 +12,8 @@ from spacy_mwe_context.formats.tables import write_rows
 
 LABELS = {
     "clean.tsv": "expression\tlabel\nice cream\t1\nof the\t0\nunsure one\t\n",
-    "excel.csv": "\ufeffTerms;;\r\n\r\nLabel;Score;EXPRESSION\r\n1,0;0,5;ice cream\r\n;;\r\n0;;of the",
+    "excel.csv": "\ufeffTerms;;\r\n\r\nLabel;Score;EXPRESSION\r\n"
+    "1,0;0,5;ice cream\r\n;;\r\n0;;of the",
     "words.csv": 'expression, label\n"ice  cream", TRUE\nof the, No\nunsure one\n',
     "joined.txt": "expression\tlabel\nice cream\t1\nexpression\tlabel\nof the\t0\n",
     "rows.jsonl": '{"expression": "ice cream", "label": 1}\n{"expression": "of the", "label": 0}',
