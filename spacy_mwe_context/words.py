@@ -16,6 +16,7 @@ SENTENCE_ENDS = ".!?…"
 PASSAGE_CHARS = 50_000
 
 _HYPHENS = frozenset("-\u2010\u2011")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _LINE_BREAK = re.compile(r"\r\n|[\n\r\x85\u2028]")
 # No rule of the tokenizer looks across these: after a line, or else between two long words.
 _PASSAGE_ENDS = [re.compile(end) for end in (r"\n\s*", r"\w{4} (?=\w{4})", r"\s+")]
@@ -23,6 +24,10 @@ _PASSAGE_ENDS = [re.compile(end) for end in (r"\n\s*", r"\w{4} (?=\w{4})", r"\s+
 
 def normalise(text: str) -> str:
     return unicodedata.normalize("NFC", text.lower()).replace("’", "'")
+
+
+def is_encodable(text: str) -> bool:
+    return text.isascii() or not _SURROGATE.search(text)
 
 
 def role_of(token: str) -> int:
@@ -94,6 +99,8 @@ def shared_pipeline(lang: str) -> Language:
 
 def split_expression(text: str, lang: str) -> tuple[str, ...]:
     """The normalised words of an expression as a user wrote it, and its punctuation."""
+    if not is_encodable(text):
+        raise MweError(f"{text[:60]!r} isn't valid Unicode text.")
     doc = shared_pipeline(lang).make_doc(text)
     return words_among([token.text for token in doc], doc.to_array("SPACY").astype(bool))
 

@@ -2,7 +2,6 @@
 
 import io
 import lzma
-import re
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -14,12 +13,12 @@ from xopen import xopen
 
 from ..errors import MweError
 from ..storage import AnyPath, as_paths
+from ..words import is_encodable
 
 STANDARD_INPUT = Path("-")
 MAX_LINE_CHARS = 32_000_000
 COMPRESSIONS = (".gz", ".bz2", ".xz")
 
-_UNDECODED = re.compile("[\ud800-\udfff]")
 _OFFICE_SUFFIXES = (".xlsx", ".xls", ".ods", ".numbers", ".docx", ".doc", ".odt", ".pdf", ".zip")
 
 
@@ -90,14 +89,10 @@ def read_lines(path: Path, encoding: str, bad: BadRecords) -> Iterator[tuple[int
                         f"{path}, line {number}: over the limit of {MAX_LINE_CHARS:,} characters."
                     )
                 if "\0" in line:
-                    bad.report(path, number, f"{not_text} utf-16")
+                    bad.report(path, number, "a NUL character. For UTF-16, give --encoding utf-16")
                 elif not is_encodable(line):
                     bad.report(path, number, f"{not_text} cp1252 or utf-16")
                 else:
                     yield number, line.lstrip("\ufeff")
         except UnicodeError as error:
             raise MweError(f"{path}, line {number + 1}: {not_text} utf-8.") from error
-
-
-def is_encodable(text: str) -> bool:
-    return text.isascii() or not _UNDECODED.search(text)

@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 
 from ..errors import MweError
 from ..sentence import UNKNOWN_KIND, kind_of
+from ..words import is_encodable
 from .lines import BadRecords, open_bytes, read_lines, suffix_of
 from .records import JSONL_SUFFIXES, read_jsonl
 from .tables import HEADER_SEARCH_LINES, Line, find_header, read_table, without_formula_guard
@@ -18,8 +19,8 @@ MAX_LIST_LINES = 5_000_000
 MAX_LIST_CHARS = 500_000_000
 MAX_EXPRESSION_CHARS = 1_000
 
-_YES = re.compile(r"1([.,]0+)?|true|yes|y")
-_NO = re.compile(r"0([.,]0+)?|false|no|n")
+_YES = re.compile(r"1([.,]0+)?(e\+?0+)?|true|yes|y")
+_NO = re.compile(r"0([.,]0+)?(e\+?0+)?|false|no|n")
 _WORDNET_KINDS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "s": "ADJ", "r": "ADV"}
 
 
@@ -96,6 +97,8 @@ def _expression(path: Path, number: int, row: dict[str, Any], bad: BadRecords) -
         bad.report(path, number, "the expression is missing")
     elif len(text) > MAX_EXPRESSION_CHARS:
         bad.report(path, number, f"an expression of over {MAX_EXPRESSION_CHARS:,} characters")
+    elif not is_encodable(text):
+        bad.report(path, number, "the expression has half of a surrogate pair")
     else:
         return without_formula_guard(" ".join(text.split()))
     return None
@@ -144,5 +147,7 @@ def _wn_lmf(path: Path) -> Iterator[Listed]:
                         yield Listed(text, kind)
                     element.clear()
             parser.close()
-        except (ElementTree.ParseError, LookupError) as error:
+        except MweError:
+            raise
+        except (ElementTree.ParseError, LookupError, ValueError) as error:
             raise MweError(f"{path} isn't a whole WN-LMF file: {error}") from error

@@ -77,6 +77,18 @@ def test_a_cut_wordnet_is_refused(tmp_path):
         known(write(tmp_path / "a.xml", gzip.decompress(KNOWN["lmf.xml.gz"])[:-5]))
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.jsonl", '{"expression": "a \\ude00"}', "line 1: .*surrogate"),
+        ("a.xml", '<?xml version="1.0" encoding="utf-7"?><a/>', "isn't a whole WN-LMF"),
+    ],
+)
+def test_what_fuzzing_found(name, content, cause, tmp_path):
+    with pytest.raises(MweError, match=cause):
+        known(write(tmp_path / name, content))
+
+
 def test_an_overlong_list_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(wordlists, "MAX_LIST_LINES", 2)
     with pytest.raises(MweError, match="line 3: over the limit"):

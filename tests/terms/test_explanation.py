@@ -40,6 +40,10 @@ def test_the_filter_that_removed_it_is_named(text, reason, demo_stats, cli):
     assert reason in cli("explain", demo_stats.path, text).out
 
 
+def test_an_argument_that_is_not_unicode(demo_stats, cli):
+    assert "isn't valid Unicode" in cli("explain", demo_stats.path, "ice \udce9", fails=True).error
+
+
 @pytest.mark.parametrize("dots", ["…", "..."])
 def test_infixes_of_a_circumfix(dots, tmp_path, cli):
     lines = ["the red hat of", "the old cup of", "a red hat", "an old cup", "red hat", "old cup"]
