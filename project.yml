@@ -21,6 +21,7 @@ vars:
   memory: ""
   scheduler: ""
   encoder: "FacebookAI/roberta-base"
+  teacher_words: 3000000
   precision: "float32"
   pipeline: ""
   reference: ""
@@ -101,7 +102,7 @@ commands:
       - >-
         python -m spacy_mwe_context teach "${vars.teacher_corpus}" --gold "${vars.gold}"
         --output "${vars.output}/model-labelled/labelled.cupt" --lang ${vars.lang}
-        --encoder "${vars.encoder}" --precision ${vars.precision}
+        --words ${vars.teacher_words} --encoder "${vars.encoder}" --precision ${vars.precision}
 
   - name: train
     help: "Learn the lexicon, and a tagger if there is gold text"

@@ -18,6 +18,7 @@ import typer
 from peers import documents
 
 PEERS = Path(__file__).with_name("peers.py")
+MEMORY = "2GB"
 SAMPLE_SECONDS = 0.1
 SAMPLES_PER_DISK_SAMPLE = 20
 
@@ -69,18 +70,16 @@ def main(corpus: Path, with_peers: bool = True) -> None:
                 for file in (whole, part) if number % 10 == 0 else (whole,):
                     print(json.dumps({"text": text}), file=file)
 
-        def ours(title: str, source: Path, processes: int, memory: str = "2GB") -> float:
-            options = ["--output", output, "--n-process", processes, "--memory", memory]
+        def ours(title: str, source: Path, processes: int) -> float:
+            options = ["--output", output, "--n-process", processes, "--memory", MEMORY]
             command = ["-m", "spacy_mwe_context", "build", source, *options]
-            return measure(f"build, {title}, {processes} process(es), {memory}", command, output)
+            return measure(f"build, {title}, {processes} process(es)", command, output)
 
-        two, one = ours("all", corpus, 2), ours("all", corpus, 1)
-        single_two, single_one = ours("one file", single, 2), ours("one file", single, 1)
-        small = ours("a tenth", tenth, 2)
-        ours("all", corpus, 2, "700MB")
+        two, single_two = ours("all", corpus, 2), ours("one file", single, 2)
+        small, one = ours("a tenth", tenth, 2), ours("one file", single, 1)
         ratios = {
             "two processes to one": one / two,
-            "the same, in one file": single_one / single_two,
+            "the same, in one file": one / single_two,
             "all to a tenth": single_two / small,
         }
         if with_peers:
