@@ -11,6 +11,7 @@ import sys
 import typer
 
 from ..errors import MweError
+from ..startup import keep_torch_out_of_spacy
 from . import corpora, models, terms, texts
 
 INTERRUPTED = 130
@@ -36,6 +37,8 @@ def main() -> None:
     # Ending as on Ctrl-C lets drafts and temporary statistics be removed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
+        if not any(argument.startswith("--pipeline") for argument in sys.argv):
+            keep_torch_out_of_spacy()
         try:
             app(prog_name="mwe-context")
         finally:

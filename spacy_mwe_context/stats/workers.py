@@ -15,6 +15,7 @@ from typing import Any
 
 from ..errors import MweError, needs_extra
 from ..progress import with_progress
+from ..startup import keep_torch_out_of_spacy
 
 CONNECT_SECONDS = 15
 
@@ -42,7 +43,7 @@ def local_workers(processes: int, progress: bool) -> Iterator[Workers]:
         return
     context = multiprocessing.get_context("spawn")
     lifeline, held_end = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(processes, context, _exit_when_cut, (lifeline,))
+    pool = ProcessPoolExecutor(processes, context, _start_worker, (lifeline,))
     try:
         yield Workers(pool, progress)
     except BrokenProcessPool as error:
@@ -54,6 +55,11 @@ def local_workers(processes: int, progress: bool) -> Iterator[Workers]:
         held_end.close()
         pool.shutdown(cancel_futures=True)
         lifeline.close()
+
+
+def _start_worker(lifeline: Connection) -> None:
+    _exit_when_cut(lifeline)
+    keep_torch_out_of_spacy()
 
 
 def _exit_when_cut(lifeline: Connection) -> None:
