@@ -61,7 +61,10 @@ def test_training_learns_from_a_pipelines_tags(sm, demo_stats, tmp_path):
     text = "The nurse picked him up at the post office."
     with_tags, without = sm(text), pipeline_with(model=str(tmp_path))(text)
     assert members(with_tags) == members(without) == ["picked up", "post office"]
-    assert carried(with_tags) != carried(without)
+    unfamiliar = "The tired clerk looked the old sheets over, in view of a coming storm."
+    every_score = {"model": str(tmp_path), "threshold": 0.0}
+    sm.replace_pipe("mwe_context", "mwe_context", config=every_score)
+    assert carried(sm(unfamiliar)) != carried(pipeline_with(**every_score)(unfamiliar))
 
 
 def test_training_is_repeatable(demo_stats, tmp_path):

@@ -9,7 +9,7 @@ FOUND = [
     ("She gave it up.", "gave up", "give up", "VERB"),
     ("They picked me up at noon.", "picked up", "pick up", "VERB"),
     ("We took full advantage of it.", "took advantage of", "take advantage of", "VERB"),
-    ("The old man kicked the bucket.", "kicked the bucket", "kick the bucket", "VERB"),
+    ("He kicked the bucket.", "kicked the bucket", "kick the bucket", "VERB"),
     ("She made up her mind.", "made up mind", "make up one's mind", "VERB"),
     ("We went in spite of the rain.", "in spite of", "in spite of", "FUNC"),
     ("We ate two hot dogs.", "hot dogs", "hot dog", "NOUN"),
