@@ -33,7 +33,7 @@ class Schedule:
 
 # With little text, the embeddings must hardly move, or they learn it by heart.
 WITH_GOLD_ALONE = Schedule(8, 1, Rates(layers=0.005, embeddings=0.001, facts=0.18, dropout=0.4))
-WITH_MODEL_LABELS = Schedule(6, 2, Rates(layers=0.002, embeddings=0.03, facts=0.1, dropout=0.1))
+WITH_MODEL_LABELS = Schedule(8, 3, Rates(layers=0.002, embeddings=0.03, facts=0.1, dropout=0.1))
 
 
 @dataclass(frozen=True)
