@@ -10,7 +10,7 @@ from .formats.gold import read_gold
 from .formats.lines import files_in
 from .storage import AnyPath, as_paths, new_file
 from .tagger.folds import HELD_OUT, chunks_by_fold
-from .tagger.sampling import sample_sentences
+from .tagger.sampling import sample_formula_uses, sample_sentences
 
 
 def teach(
@@ -37,7 +37,11 @@ def teach(
     ]
     if not lessons:
         raise MweError("The teacher needs --gold text in which every kind of expression is marked.")
-    sentences = sample_sentences(corpus_files(as_paths(corpus)), lang, options, words)
+    files = corpus_files(as_paths(corpus))
+    sentences = sample_sentences(files, lang, options, words)
+    sampled = {tuple(sentence.words) for sentence in sentences}
+    uses = sample_formula_uses(files, lang, options, lessons)
+    sentences += [sentence for sentence in uses if tuple(sentence.words) not in sampled]
     with new_file(output) as draft, draft.open("w", encoding="utf-8", newline="") as out:
         teacher = fine_tune(lessons, encoder, epochs, bfloat16)
         out.write(CUPT_HEADER)

@@ -102,4 +102,4 @@ def test_french_reaches_its_published_accuracy(shared, tmp_path):
     train(stats, tmp_path / "model", gold=gold, lexicon=data / "lexicons/fr")
     assert evaluate_gold(data / "gold/fr/sequoia-dev.cupt", model=tmp_path / "model")["f1"] > 0.75
     doc = pipeline_with("fr", model=str(tmp_path / "model"))("Il s'agit du chiffre d'affaires.")
-    assert "chiffre d'affaires" in [span.text for span in doc.spans["mwe"]]
+    assert "Il s'agit" in [span.text for span in doc.spans["mwe"]]

@@ -67,7 +67,7 @@ class Features:
     kinds: np.ndarray  # a first guess, from the lexicon and from usage
     is_listed: np.ndarray
     lexicon_scores: np.ndarray
-    is_rare_entry: np.ndarray  # listed, with two content words, and seldom met in the corpus
+    is_rare_entry: np.ndarray  # listed, seldom met, and with two content words or a placeholder
     is_within_idiom: np.ndarray  # within a longer one of those
 
 
@@ -88,7 +88,8 @@ def describe(
     slot_types = items.types.take(slots)
     is_filled = (entry_slots & matches.gaps) > 0
     is_rare_entry = is_listed & (ngrams[:, _LOG_COUNT] < _RARE) & (is_filled == is_gapped)
-    is_rare_entry &= word_types.is_content.take(slot_types[:, _MEMBER_SLOTS]).sum(1) > 1
+    content_words = word_types.is_content.take(slot_types[:, _MEMBER_SLOTS]).sum(1)
+    is_rare_entry &= (content_words > 1) | (is_filled & (matches.sizes > 2))
     is_within_idiom = _lies_within(matches, is_rare_entry & (matches.sizes > 2), len(items))
     flags = (
         np.zeros_like(is_listed),  # PARTLY_MARKED_COLUMN

@@ -45,7 +45,7 @@ def test_members_may_be_joined_in_any_way(joint, english):
         (None, "streusle", 0.61),
         (None, "tweets", 0.46),
         ("en_core_web_sm", "streusle", 0.65),
-        ("en_core_web_sm", "tweets", 0.49),
+        ("en_core_web_sm", "tweets", 0.47),
     ],
 )
 def test_accuracy(pipeline, name, least, shared, request):

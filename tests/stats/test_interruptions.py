@@ -32,6 +32,8 @@ def test_a_build_resumes(harm, moment, message, long_corpus, long_stats, tmp_pat
     with subprocess.Popen(
         [*COMMAND, "build", long_corpus, *options],
         stderr=subprocess.PIPE,
+        # A shell's background job ignores Ctrl-C, and so would its children.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         text=True,
         start_new_session=True,
     ) as parent:

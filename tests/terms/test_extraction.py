@@ -74,19 +74,19 @@ def test_marks_in_an_exported_sheet_adapt_the_model(demo_stats, english, tmp_pat
     cli("extract", demo_stats.path, "-o", tmp_path / "a.csv", "--top", 0)
     rows = list(csv.reader((tmp_path / "a.csv").read_text("utf-8-sig").splitlines()))
     for row in rows:
-        row[-1] = {"the price of": "1", "hot dogs": "0"}.get(row[0].lower(), row[-1])
+        row[-1] = {"the price of": "1", "ice cream": "0"}.get(row[0].lower(), row[-1])
     with (tmp_path / "a.csv").open("w", encoding="utf-8-sig", newline="") as file:
         csv.writer(file, delimiter=";").writerows(rows)
     options = ["--base", "en", "--labels", tmp_path / "a.csv", "-o", tmp_path / "model"]
     assert "Learned from 2 labels" in cli("train", demo_stats.path, *options).remarks
 
-    text = "She gave it up, and asked the prices of a hot dog."
-    assert members(english(text)) == ["gave up", "hot dog"]
+    text = "She gave it up, and asked the prices of ice creams."
+    assert members(english(text)) == ["gave up", "ice creams"]
     adapted = pipeline_with(model=str(tmp_path / "model"))
     assert members(adapted(text)) == ["gave up", "the prices of"]
     listed = by_text(extract(demo_stats, model=tmp_path / "model", top=0))
     assert listed["The price of"]["known"]
-    assert "hot dogs" not in listed
+    assert "ice cream" not in listed
 
 
 def test_a_fields_own_terms_lead_and_cost_little_elsewhere(shared, tmp_path, cli):
