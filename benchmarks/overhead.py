@@ -17,7 +17,7 @@ from finding import seconds
 from peers import documents
 
 ARTICLES = 400
-SENTENCES = 3_000
+SENTENCES = 1_000
 REPEATS = 5
 ZONES = 1_000
 DOCUMENTS_PER_ZONE = 1_000
