@@ -25,8 +25,8 @@ def test_the_demo_runs_and_then_skips_what_is_unchanged(project):
     assert members(spacy.load(output / "pipeline")("He picked us up.")) == ["picked up"]
     (archive,) = output.glob("packages/*/dist/*.tar.gz")
     with tarfile.open(archive) as files:
-        about = files.extractfile("en_mwe_demo-0.1.0/PKG-INFO").read().decode()
-    assert "Requires-Dist: spacy-mwe-context" in about.replace("_", "-")
+        required = files.extractfile("en_mwe_demo-0.1.0/en_mwe_demo.egg-info/requires.txt").read()
+    assert b"spacy-mwe-context" in required.replace(b"_", b"-")
 
     again = run_python("-m", "spacy", "project", "run", "demo", cwd=project)
     assert again.count("Skipping") == 6
