@@ -14,18 +14,18 @@ import numpy as np
 import typer
 
 from spacy_mwe_context import Statistics, evaluate_gold
+from spacy_mwe_context.common.hashing import Table
 from spacy_mwe_context.formats.annotated import as_cupt
 from spacy_mwe_context.formats.gold import read_gold
 from spacy_mwe_context.formats.lines import BadRecords
-from spacy_mwe_context.hashing import Table
 from spacy_mwe_context.lexicon.compiling import empty_lexicon
-from spacy_mwe_context.lexicon.lexicon import NGRAM_MEASURES, Lexicon
+from spacy_mwe_context.matching.lexicon import NGRAM_MEASURES, Lexicon
 from spacy_mwe_context.model.model import Model
 from spacy_mwe_context.model.saving import SavedModel
-from spacy_mwe_context.sentence import Sentence
-from spacy_mwe_context.tagger.examples import Examples
-from spacy_mwe_context.tagger.folds import FOLDS, chunks_by_fold
-from spacy_mwe_context.tagger.learning import learn_tagger
+from spacy_mwe_context.text.sentence import Sentence
+from spacy_mwe_context.training.examples import Examples
+from spacy_mwe_context.training.folds import FOLDS, chunks_by_fold
+from spacy_mwe_context.training.learning import learn_tagger
 
 
 def without_svm(lexicon: Lexicon) -> Lexicon:

@@ -17,9 +17,9 @@ from spacy.tokens import Doc
 from spacy_mwe_context.formats.gold import read_gold
 from spacy_mwe_context.formats.lines import BadRecords
 from spacy_mwe_context.formats.wordlists import read_known
-from spacy_mwe_context.inflection import base_forms
-from spacy_mwe_context.spans import doc_of, members_of
-from spacy_mwe_context.words import split_expression
+from spacy_mwe_context.languages.inflection import base_forms
+from spacy_mwe_context.text.spans import doc_of, members_of
+from spacy_mwe_context.text.words import split_expression
 
 ARTICLES = 2_000
 REPEATS = 3

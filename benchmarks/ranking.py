@@ -15,10 +15,10 @@ from spacy_mwe_context import Statistics
 from spacy_mwe_context.formats.lines import BadRecords, files_in
 from spacy_mwe_context.formats.wordlists import read_known
 from spacy_mwe_context.lexicon.candidates import Candidates
-from spacy_mwe_context.lexicon.entries import listed_table, parse_entries
 from spacy_mwe_context.lexicon.measures import has_content_edges, unsupervised_scores
 from spacy_mwe_context.lexicon.scorer import learn_scorer
-from spacy_mwe_context.sentence import KINDS, NAME
+from spacy_mwe_context.matching.entries import listed_table, parse_entries
+from spacy_mwe_context.text.sentence import KINDS, NAME
 
 PEER_MIN_COUNTS = (2, 3, 5, 10)
 LOWEST = -1e9

@@ -3,17 +3,17 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .errors import MweError
+from .common.errors import MweError
 
 if TYPE_CHECKING:
-    from .annotating import annotate, evaluate_gold
     from .lexicon.evaluation import evaluate_labels
+    from .pipeline.annotating import annotate, evaluate_gold
     from .report.page import write_report
     from .stats.building import build
     from .stats.statistics import Statistics
     from .terms.explanation import explain
     from .terms.extraction import extract
-    from .training import train
+    from .training.train import train
 
 __version__ = "0.1.0"
 __all__ = [
@@ -32,14 +32,14 @@ __all__ = [
 # spaCy imports this package for every pipeline, so scikit-learn and matplotlib load on first use.
 _MODULES = {
     "Statistics": ".stats.statistics",
-    "annotate": ".annotating",
+    "annotate": ".pipeline.annotating",
     "build": ".stats.building",
-    "evaluate_gold": ".annotating",
+    "evaluate_gold": ".pipeline.annotating",
     "evaluate_labels": ".lexicon.evaluation",
     "explain": ".terms.explanation",
     "extract": ".terms.extraction",
     "write_report": ".report.page",
-    "train": ".training",
+    "train": ".training.train",
 }
 
 

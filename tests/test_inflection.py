@@ -1,6 +1,6 @@
 import pytest
 
-from spacy_mwe_context.inflection import base_forms
+from spacy_mwe_context.languages.inflection import base_forms
 
 ALIKE = {
     "en": ["give gave given giving gives", "meet meeting meetings met", "life lives", "dog dogs"],

@@ -39,7 +39,7 @@ def test_spacy_train_and_evaluate(demo_stats, tmp_path):
     run_python("-m", "spacy", "train", ROOT / "configs/train.cfg", *options)
     best = tmp_path / "model-best"
     assert json.loads((best / "meta.json").read_text())["performance"]["mwe_f"] > 0.8
-    packaged = ROOT / "spacy_mwe_context/models/en/arrays.npz"
+    packaged = ROOT / "spacy_mwe_context/packaged/en/arrays.npz"
     assert (best / "mwe_context/arrays.npz").read_bytes() != packaged.read_bytes()
 
     marked, scores = tmp_path / "marked.spacy", tmp_path / "scores.json"

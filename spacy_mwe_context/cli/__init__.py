@@ -10,8 +10,8 @@ import sys
 
 import typer
 
-from ..errors import MweError
-from ..startup import keep_torch_out_of_spacy
+from ..common.errors import MweError
+from ..common.startup import keep_torch_out_of_spacy
 from . import corpora, models, terms, texts
 
 INTERRUPTED = 130

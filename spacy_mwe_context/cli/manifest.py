@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from ..storage import write_json
+from ..common.storage import write_json
 
 
 def write_manifests(

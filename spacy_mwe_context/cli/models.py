@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from ..errors import MweError
-from ..storage import write_json
+from ..common.errors import MweError
+from ..common.storage import write_json
 from . import options
 from .printing import percentages, print_table, remark, remark_skipped
 
@@ -41,7 +41,7 @@ def train(
     skip_bad: options.SkipBad = False,
 ) -> None:
     """Learn a model from labels, lists of known expressions or annotated text."""
-    from ..training import train
+    from ..training.train import train
 
     summary = train(
         stats,
@@ -89,9 +89,9 @@ def evaluate(
     skip_bad: options.SkipBad = False,
 ) -> None:
     """Repeat the paper's five runs on --labels, or score a model on --gold text."""
-    from ..annotating import evaluate_gold
     from ..formats.lines import files_in
     from ..lexicon.evaluation import evaluate_labels
+    from ..pipeline.annotating import evaluate_gold
 
     if bool(labels) == bool(gold) or (labels and not stats):
         raise MweError("Give either STATS with --labels, or --gold.")
@@ -159,7 +159,7 @@ def teach(
 ) -> None:
     """Fine-tune a transformer, and let it label raw text for `train --model-labelled`."""
     from ..formats.corpus import ReadOptions
-    from ..teaching import teach
+    from ..teacher.teach import teach
 
     reading = ReadOptions(unit, encoding, text_field, skip_bad)
     count = teach(

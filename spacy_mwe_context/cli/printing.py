@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from ..errors import MweError
-from ..storage import new_file
+from ..common.errors import MweError
+from ..common.storage import new_file
 
 
 @contextmanager

@@ -31,10 +31,10 @@ def annotate(
     skip_bad: options.SkipBad = False,
 ) -> None:
     """Mark the expressions in text."""
-    from ..annotating import annotate_files, make_pipeline
     from ..formats import marked
     from ..formats.corpus import ReadOptions, corpus_files
     from ..formats.lines import STANDARD_INPUT
+    from ..pipeline.annotating import annotate_files, make_pipeline
 
     style = output_format(format, output, FORMATS)
     reading = ReadOptions(unit, encoding, text_field, skip_bad)

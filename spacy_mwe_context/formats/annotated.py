@@ -8,8 +8,8 @@ from pathlib import Path
 
 from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
 
-from ..errors import MweError
-from ..sentence import Expression, Sentence, kind_of
+from ..common.errors import MweError
+from ..text.sentence import Expression, Sentence, kind_of
 from .lines import BadRecords, read_lines, suffix_of
 from .tables import Line
 

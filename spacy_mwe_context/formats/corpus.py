@@ -8,8 +8,8 @@ from typing import Any
 
 from spacy.vocab import Vocab
 
-from ..errors import MweError
-from ..words import is_encodable
+from ..common.errors import MweError
+from ..text.words import is_encodable
 from .lines import STANDARD_INPUT, BadRecords, read_lines, suffix_of
 from .records import JSONL_SUFFIXES, read_docbin, read_jsonl, read_parquet_column
 from .tables import read_table

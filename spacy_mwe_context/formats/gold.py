@@ -5,9 +5,9 @@ from pathlib import Path
 
 from spacy.vocab import Vocab
 
-from ..errors import MweError
-from ..sentence import Sentence
-from ..spans import SPANS_KEY, sentences_of
+from ..common.errors import MweError
+from ..text.sentence import Sentence
+from ..text.spans import SPANS_KEY, sentences_of
 from .annotated import read_sentences
 from .lines import BadRecords, suffix_of
 from .records import read_docbin

@@ -11,9 +11,9 @@ from typing import BinaryIO
 
 from xopen import xopen
 
-from ..errors import MweError
-from ..storage import AnyPath, as_paths
-from ..words import is_encodable
+from ..common.errors import MweError
+from ..common.storage import AnyPath, as_paths
+from ..text.words import is_encodable
 
 STANDARD_INPUT = Path("-")
 MAX_LINE_CHARS = 32_000_000

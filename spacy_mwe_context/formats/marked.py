@@ -12,8 +12,8 @@ from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc, DocBin, Span
 from spacy.vocab import Vocab
 
-from ..sentence import Sentence
-from ..spans import (
+from ..text.sentence import Sentence
+from ..text.spans import (
     SPANS_KEY,
     doc_of,
     expressions_of,
@@ -22,7 +22,7 @@ from ..spans import (
     score_of,
     sentences_of,
 )
-from ..words import HYPHEN, role_of
+from ..text.words import HYPHEN, role_of
 from .annotated import CUPT_HEADER, as_cupt
 
 _SOURCE = "mwe_context.source"

@@ -9,7 +9,7 @@ from typing import Any
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from ..errors import MweError, needs_extra
+from ..common.errors import MweError, needs_extra
 from .lines import BadRecords, check_is_file, open_bytes
 
 JSONL_SUFFIXES = (".jsonl", ".ndjson", ".json")

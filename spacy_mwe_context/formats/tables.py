@@ -8,7 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
 
-from ..errors import MweError
+from ..common.errors import MweError
 from .lines import MAX_LINE_CHARS, BadRecords, suffix_of
 
 SEPARATORS = "\t;,|"

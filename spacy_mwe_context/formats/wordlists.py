@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from ..errors import MweError
-from ..sentence import UNKNOWN_KIND, kind_of
-from ..words import is_encodable
+from ..common.errors import MweError
+from ..text.sentence import UNKNOWN_KIND, kind_of
+from ..text.words import is_encodable
 from .lines import BadRecords, open_bytes, read_lines, suffix_of
 from .records import JSONL_SUFFIXES, read_jsonl
 from .tables import HEADER_SEARCH_LINES, Line, find_header, read_table, without_formula_guard

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..hashing import Table, short_keys
-from ..sentence import KINDS
+from ..common.hashing import Table, short_keys
+from ..matching.entries import entry_table
+from ..matching.lexicon import NGRAM_MEASURES, Lexicon, measure_bytes
+from ..text.sentence import KINDS
 from .candidates import Candidates
-from .entries import entry_table
-from .lexicon import NGRAM_MEASURES, Lexicon, measure_bytes
 from .measures import cohesion, has_content_edges
 
 LEAST_ACCEPTED_SCORE = 0.1

@@ -9,11 +9,11 @@ import numpy as np
 from sklearn.metrics import accuracy_score, precision_score, recall_score
 from sklearn.model_selection import StratifiedShuffleSplit
 
-from ..errors import MweError
+from ..common.errors import MweError
+from ..common.storage import AnyPath
 from ..formats.lines import BadRecords, files_in
 from ..formats.wordlists import read_labels
 from ..stats.statistics import Statistics, open_statistics
-from ..storage import AnyPath
 from .candidates import Candidates
 from .features import Describer
 from .svm import fit_svm

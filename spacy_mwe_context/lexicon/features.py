@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..errors import MweError
-from ..hashing import Table, hash_words, mix
-from ..sentence import KINDS, NAME
+from ..common.errors import MweError
+from ..common.hashing import Table, hash_words, mix
 from ..stats.statistics import PAPER_COLUMNS
+from ..text.sentence import KINDS, NAME
 from .candidates import Candidates
 from .measures import cohesion, freedom
 

@@ -7,9 +7,9 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold
 
-from ..hashing import Table
-from ..sentence import KINDS, NAME, UNKNOWN_KIND
+from ..common.hashing import Table
 from ..stats.statistics import CANDIDATE_SIZES
+from ..text.sentence import KINDS, NAME, UNKNOWN_KIND
 from .candidates import Candidates
 from .features import Describer, Features
 from .linear import Linear

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..hashing import Table
-from ..sentence import KINDS
-from ..tagger.choosing import Proposals, choose
-from ..tagger.items import Items, Syntax, lay_out
-from ..tagger.matching import MEMBER_BITS
-from ..tagger.termlist import TermList
-from ..tagger.wordtypes import STEM, Vocabulary, WordTypes
+from ..common.hashing import Table
+from ..matching.choosing import Proposals, choose
+from ..matching.items import Items, Syntax, lay_out
+from ..matching.termlist import TermList
+from ..matching.trie import MEMBER_BITS
+from ..matching.wordtypes import STEM, Vocabulary, WordTypes
+from ..text.sentence import KINDS
 from .model import Model
 from .presenting import SCORE_DECIMALS, Found, Presenter
 

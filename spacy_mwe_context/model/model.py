@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from ..hashing import MAX_MEMBERS, Table, hash_words, sequence_keys, short_keys
-from ..inflection import base_forms
-from ..lexicon.entries import entry_table
-from ..lexicon.lexicon import Lexicon
+from ..common.hashing import MAX_MEMBERS, Table, hash_words, sequence_keys, short_keys
+from ..languages.inflection import base_forms
+from ..matching.entries import entry_table
+from ..matching.lexicon import Lexicon
 from ..tagger.features import MODEL_LABELLED
 from ..tagger.tagger import Tagger
-from ..words import words_among
+from ..text.words import words_among
 
 
 @dataclass(frozen=True)

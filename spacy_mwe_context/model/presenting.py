@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..hashing import Table, short_keys
-from ..sentence import KINDS
-from ..tagger.choosing import Proposals, places_of
-from ..tagger.citation import listed_base_form, new_base_form
-from ..tagger.items import Items
-from ..tagger.matching import MEMBER_BITS
-from ..tagger.wordtypes import SPELLING, STEM, WordTypes
-from ..words import HYPHEN, SPACE
+from ..common.hashing import Table, short_keys
+from ..matching.choosing import Proposals, places_of
+from ..matching.items import Items
+from ..matching.trie import MEMBER_BITS
+from ..matching.wordtypes import SPELLING, STEM, WordTypes
+from ..text.sentence import KINDS
+from ..text.words import HYPHEN, SPACE
+from .citation import listed_base_form, new_base_form
 from .model import Model
 
 MOST_BASE_FORMS = 60_000

@@ -11,18 +11,18 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import MweError
-from ..hashing import Table
-from ..lexicon.lexicon import Lexicon
-from ..storage import META, AnyPath, check_version, fingerprint, format_of, new_file
+from ..common.errors import MweError
+from ..common.hashing import Table
+from ..common.storage import META, AnyPath, check_version, fingerprint, format_of, new_file
+from ..matching.lexicon import Lexicon
+from ..matching.wordtypes import Vocabulary
 from ..tagger.tagger import Tagger
-from ..tagger.wordtypes import Vocabulary
 from .model import Model
 
 FORMAT = "spacy-mwe-context model"
 FORMAT_VERSION = 1
 ARRAYS = "arrays.npz"
-PACKAGED = Path(__file__).parent.parent / "models"
+PACKAGED = Path(__file__).parent.parent / "packaged"
 
 # The two large tables of weights are saved as bytes, in steps of this size.
 _WEIGHT_STEPS = {"embeddings": 1 / 64, "facts": 1 / 32}

@@ -15,16 +15,16 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
-from ..errors import MweError
+from ..common.errors import MweError
+from ..common.hashing import MAX_MEMBERS, Table
+from ..common.storage import AnyPath
 from ..formats.wordlists import Listed
-from ..hashing import MAX_MEMBERS, Table
-from ..lexicon.entries import listed_table, parse_entry
+from ..matching.entries import listed_table, parse_entry
+from ..matching.items import ATTRIBUTES
 from ..model.finding import Finder, Found, Preferences
 from ..model.saving import SavedModel, check_language, find_model, has_packaged_model
-from ..sentence import KINDS, kinds_named
-from ..spans import note_of, sentences_of
-from ..storage import AnyPath
-from ..tagger.items import ATTRIBUTES
+from ..text.sentence import KINDS, kinds_named
+from ..text.spans import note_of, sentences_of
 from .merging import merge_expressions
 
 BATCH_TOKENS = 3_500
@@ -137,7 +137,7 @@ class MweContext:
         if not any(example.reference.spans.get(self.spans_key) for example in get_examples()):
             self._require_model()
             return
-        from ..training import train_on_sentences  # brings in scikit-learn
+        from ..training.train import train_on_sentences  # brings in scikit-learn
 
         if self._folder is not None or has_packaged_model(self._lang):
             self._require_model()

@@ -11,7 +11,7 @@ from spacy.util import registry
 
 from ..formats.gold import read_gold
 from ..formats.lines import BadRecords
-from ..spans import SPANS_KEY, doc_of, marked_doc_of, member_tokens, score_of
+from ..text.spans import SPANS_KEY, doc_of, marked_doc_of, member_tokens, score_of
 from .component import MweContext
 from .merging import MweMerger
 from .scoring import score_examples

@@ -9,7 +9,7 @@ from spacy.attrs import IDS
 from spacy.tokens import Doc, Span, SpanGroup
 from spacy.vocab import Vocab
 
-from ..spans import make_span, members_of, score_of
+from ..text.spans import make_span, members_of, score_of
 
 # Each call of spaCy's retokenizer is quadratic in its merges, and linear in the Doc.
 MERGES_PER_CALL = 2_000

@@ -9,8 +9,8 @@ from spacy.scorer import PRFScore
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..sentence import kind_of
-from ..spans import SPANS_KEY, member_tokens
+from ..text.sentence import kind_of
+from ..text.spans import SPANS_KEY, member_tokens
 
 
 class _Marked(NamedTuple):

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from ..common.storage import AnyPath, new_file
 from ..formats.lines import BadRecords, files_in
 from ..lexicon.evaluation import find_labelled
 from ..stats.statistics import Statistics, open_statistics
-from ..storage import AnyPath, new_file
 from ..terms.extraction import DEFAULT_TOP, Selection, described
 from ..terms.ranking import Ranking
 from .experiment import describe_experiment

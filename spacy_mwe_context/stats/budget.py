@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import psutil
 
-from ..errors import MweError
+from ..common.errors import MweError
 
 MB = 2**20
 SMALLEST_BUDGET = 256 * MB

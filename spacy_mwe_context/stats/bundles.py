@@ -9,9 +9,9 @@ from pathlib import Path
 
 import spacy
 
-from ..errors import MweError
+from ..common.errors import MweError
+from ..common.storage import fingerprint, read_json, write_json
 from ..formats.corpus import CorpusFile, ReadOptions
-from ..storage import fingerprint, read_json, write_json
 from .statistics import FORMAT_VERSION, TEXT
 from .steps import discard, run_once
 from .tokenising import cut_into_pieces, forget_tokeniser, tokenise_piece

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..storage import narrowest
+from ..common.storage import narrowest
 from .ngrams import CAPITALISED, FOLLOWS_HYPHEN, OPENS_SEGMENT, Level
 from .numbering import Numbering
 from .runs import (

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..errors import MweError
+from ..common.errors import MweError
 from .assembling import assemble
 from .contexts import Significant, find_contexts, finish_candidates, total_circumfixes
 from .ngrams import Level, count_longer, count_words, filter_ngrams

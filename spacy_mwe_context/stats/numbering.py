@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ..storage import narrowest
-from ..words import normalise
+from ..common.storage import narrowest
+from ..text.words import normalise
 from .runs import KeyRange, Rows, concatenate, group, locate, read_range, sums
 from .strings import Strings, offsets_of
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..storage import narrowest
+from ..common.storage import narrowest
 
 # Columns of equal length by name. "key", and "subkey" if there is one, identify a row.
 Rows = dict[str, np.ndarray]

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ..hashing import POSITION_WEIGHTS, Table, hash_words, sequence_keys
-from ..words import ends_sentence
+from ..common.hashing import POSITION_WEIGHTS, Table, hash_words, sequence_keys
+from ..text.words import ends_sentence
 from .shards import Shard
 from .statistics import SIZES, Statistics
 

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ..errors import MweError
-from ..hashing import hash_words
-from ..storage import narrowest, new_file
-from ..words import HYPHEN, find_words, normalise, role_of
+from ..common.errors import MweError
+from ..common.hashing import hash_words
+from ..common.storage import narrowest, new_file
+from ..text.words import HYPHEN, find_words, normalise, role_of
 from .strings import Strings
 
 

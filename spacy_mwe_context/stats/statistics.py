@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import MweError
-from ..hashing import hash_words
-from ..storage import META, AnyPath, check_version, format_of, read_json
+from ..common.errors import MweError
+from ..common.hashing import hash_words
+from ..common.storage import META, AnyPath, check_version, format_of, read_json
 from .strings import Strings, offsets_of
 
 FORMAT = "spacy-mwe-context statistics"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..storage import new_folder, read_json, write_json
+from ..common.storage import new_folder, read_json, write_json
 from .workers import Workers
 
 _SUMMARY = "summary.json"

@@ -10,7 +10,7 @@ from spacy.attrs import ORTH, SPACY
 from spacy.tokenizer import Tokenizer
 
 from ..formats.corpus import CorpusFile, ReadOptions, read_documents
-from ..words import WORD, blank_pipeline, passages
+from ..text.words import WORD, blank_pipeline, passages
 from .runs import distinct
 from .shards import Shard
 

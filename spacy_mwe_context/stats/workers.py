@@ -13,9 +13,9 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import Any
 
-from ..errors import MweError, needs_extra
-from ..progress import with_progress
-from ..startup import keep_torch_out_of_spacy
+from ..common.errors import MweError, needs_extra
+from ..common.progress import with_progress
+from ..common.startup import keep_torch_out_of_spacy
 
 CONNECT_SECONDS = 15
 

@@ -1,1 +1,1 @@
-"""Whether words are an expression in their sentence, and which words belong to it."""
+"""The fast tagger: named features of a match, and the network that scores them."""

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..hashing import POSITION_WEIGHTS, Table, multipliers, short_keys
-from ..lexicon.lexicon import NGRAM_MEASURES, Lexicon
-from ..sentence import KINDS
-from ..words import WORD
-from .items import TAG_COLUMNS, Items
-from .matching import MAX_GAP_WORDS, Matches
-from .wordtypes import SPELLING, STEM, SYMBOL, WordTypes
+from ..common.hashing import POSITION_WEIGHTS, Table, multipliers, short_keys
+from ..matching.items import TAG_COLUMNS, Items
+from ..matching.lexicon import NGRAM_MEASURES, Lexicon
+from ..matching.trie import MAX_GAP_WORDS, Matches
+from ..matching.wordtypes import SPELLING, STEM, SYMBOL, WordTypes
+from ..text.sentence import KINDS
+from ..text.words import WORD
 
 SLOTS = ("before2", "before", "first", "second", "last", "after", "after2", "gap", "gap_end")
 FACT_BITS = 21

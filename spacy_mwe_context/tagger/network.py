@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..matching.items import Items
 from .features import Features
-from .items import Items
 
 Weights = dict[str, np.ndarray]
 

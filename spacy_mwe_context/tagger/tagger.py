@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..hashing import Table
-from ..lexicon.lexicon import Lexicon
-from .choosing import Proposals
+from ..common.hashing import Table
+from ..matching.choosing import Proposals
+from ..matching.items import Items
+from ..matching.lexicon import Lexicon
+from ..matching.trie import match
+from ..matching.wordtypes import Vocabulary, WordTypes
 from .features import describe
-from .items import Items
-from .matching import match
 from .network import Weights, forward, item_vectors
-from .wordtypes import Vocabulary, WordTypes
 
 
 @dataclass(frozen=True)

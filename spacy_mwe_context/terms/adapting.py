@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..hashing import Table
+from ..common.hashing import Table
 from ..lexicon.candidates import Candidates
 from ..lexicon.compiling import group_entries
 from ..lexicon.measures import freedom, has_content_edges
 from ..lexicon.scorer import learn_scorer
 from ..model.model import Model
-from ..sentence import KINDS
+from ..text.sentence import KINDS
 from .ranking import Ranking
 
 MOST_FIELD_TERMS = 2_000

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..hashing import mix
+from ..common.hashing import mix
 from ..stats.runs import is_first
 from ..stats.scanning import Stretch, Wanted, stretches
 from ..stats.statistics import CANDIDATE_SIZES, Statistics
-from ..words import HYPHEN, normalise
+from ..text.words import HYPHEN, normalise
 
 BOUNDARY = "#"
 CONTEXTS = ("prefixes", "suffixes", "circumfixes")

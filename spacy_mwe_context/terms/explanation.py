@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import MweError
+from ..common.errors import MweError
+from ..common.hashing import MAX_MEMBERS
+from ..common.storage import AnyPath
 from ..formats.lines import BadRecords
-from ..hashing import MAX_MEMBERS
 from ..lexicon.measures import unsupervised_parts
-from ..sentence import KINDS
 from ..stats.statistics import CANDIDATE_SIZES, Statistics, open_statistics
-from ..storage import AnyPath
-from ..words import WORD, normalise, role_of, split_expression
+from ..text.sentence import KINDS
+from ..text.words import WORD, normalise, role_of, split_expression
 from .evidence import BOUNDARY, CONTEXTS, Evidence, count_infixes, gather_evidence
 from .ranking import Ranking, settled_kinds
 

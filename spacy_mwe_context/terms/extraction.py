@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import MweError
+from ..common.errors import MweError
+from ..common.storage import AnyPath, as_paths
 from ..formats.lines import BadRecords, files_in
 from ..model.saving import SavedModel, find_model
-from ..sentence import KINDS, NAME, kinds_named
 from ..stats.building import build
 from ..stats.statistics import BLOCK_ROWS, Statistics, is_statistics
-from ..storage import AnyPath, as_paths
+from ..text.sentence import KINDS, NAME, kinds_named
 from .evidence import Evidence, gather_evidence
 from .ranking import Ranking, check_rank
 

@@ -6,19 +6,19 @@ from functools import cached_property
 
 import numpy as np
 
-from ..errors import MweError
+from ..common.errors import MweError
+from ..common.hashing import Table, short_keys
+from ..common.storage import AnyPath
 from ..formats.lines import BadRecords, files_in
 from ..formats.wordlists import read_known
-from ..hashing import Table, short_keys
 from ..lexicon.candidates import Candidates
-from ..lexicon.entries import listed_table, parse_entries
-from ..lexicon.lexicon import Lexicon, measure_of
 from ..lexicon.measures import freedom, has_content_edges, unsupervised_scores
 from ..lexicon.scorer import Scorer, learn_scorer
+from ..matching.entries import listed_table, parse_entries
+from ..matching.lexicon import Lexicon, measure_of
 from ..model.saving import has_packaged_model, load_model
-from ..sentence import KINDS, NAME, UNKNOWN_KIND
 from ..stats.statistics import Statistics
-from ..storage import AnyPath
+from ..text.sentence import KINDS, NAME, UNKNOWN_KIND
 
 RANKS = ("terms", "general")
 # An expression this many times as common as in general text counts as half specific.

@@ -7,7 +7,7 @@ from spacy_mwe_context import MweError
 from spacy_mwe_context.formats.annotated import CUPT_HEADER, as_cupt
 from spacy_mwe_context.formats.gold import read_gold
 from spacy_mwe_context.formats.lines import BadRecords
-from spacy_mwe_context.sentence import Expression
+from spacy_mwe_context.text.sentence import Expression
 
 
 def rows(*cells):

@@ -4,7 +4,7 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 
 from spacy_mwe_context.pipeline.scoring import score_examples
-from spacy_mwe_context.spans import make_span
+from spacy_mwe_context.text.spans import make_span
 
 
 def marked(text, *expressions):

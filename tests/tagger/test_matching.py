@@ -4,11 +4,11 @@ from itertools import combinations, pairwise
 import numpy as np
 import pytest
 
-from spacy_mwe_context.lexicon.entries import padded_hashes
-from spacy_mwe_context.tagger.choosing import Proposals, choose, places_of
-from spacy_mwe_context.tagger.items import lay_out
-from spacy_mwe_context.tagger.matching import ANY_GAPS, MAX_GAP_WORDS, build_trie, match
-from spacy_mwe_context.tagger.wordtypes import Vocabulary, WordTypes
+from spacy_mwe_context.matching.choosing import Proposals, choose, places_of
+from spacy_mwe_context.matching.entries import padded_hashes
+from spacy_mwe_context.matching.items import lay_out
+from spacy_mwe_context.matching.trie import ANY_GAPS, MAX_GAP_WORDS, build_trie, match
+from spacy_mwe_context.matching.wordtypes import Vocabulary, WordTypes
 
 
 def random_case(seed):

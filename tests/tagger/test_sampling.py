@@ -1,8 +1,8 @@
 from support import write
 
 from spacy_mwe_context.formats.corpus import ReadOptions, corpus_files
-from spacy_mwe_context.sentence import Expression, Sentence
-from spacy_mwe_context.tagger.sampling import SENTENCES_PER_FORMULA, sample_formula_uses
+from spacy_mwe_context.teacher.sampling import SENTENCES_PER_FORMULA, sample_formula_uses
+from spacy_mwe_context.text.sentence import Expression, Sentence
 
 WORDS = ["You", "know", "ice", "cream"]
 GOLD = [Sentence(WORDS, [True] * 4, [Expression((0, 1), "PHRASE"), Expression((2, 3), "NOUN")])]

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..hashing import Table
+from ..common.hashing import Table
 from .choosing import Proposals
 from .items import Items
-from .matching import build_trie, match
+from .trie import build_trie, match
 from .wordtypes import STEM, WordTypes
 
 

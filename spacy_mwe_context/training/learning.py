@@ -5,19 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..lexicon.lexicon import Lexicon
-from ..progress import with_progress
+from ..common.progress import with_progress
+from ..matching.lexicon import Lexicon
+from ..matching.wordtypes import FIRST_WORD_ROW, Vocabulary, WordTypes
 from ..stats.statistics import Statistics
+from ..tagger.features import MODEL_LABELLED
+from ..tagger.network import Weights
+from ..tagger.tagger import Tagger
 from .calibration import UNCHANGED, Calibration, calibrate
 from .course import Course
 from .descent import WIDTH, Descent, Rates
 from .examples import Chunk, Examples
-from .features import MODEL_LABELLED
 from .folds import HELD_OUT
-from .network import Weights
-from .tagger import Tagger
 from .vocabulary import context_vectors, learn_vocabulary
-from .wordtypes import FIRST_WORD_ROW, Vocabulary, WordTypes
 
 FEWEST_STEPS = 250
 WARM_UP_STEPS = 20

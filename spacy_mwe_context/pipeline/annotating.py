@@ -9,17 +9,17 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from .formats.annotated import ANNOTATED_SUFFIXES, read_sentences
-from .formats.corpus import CorpusFile, ReadOptions, read_documents
-from .formats.gold import read_gold
-from .formats.lines import BadRecords, files_in, suffix_of
-from .formats.marked import sourced_doc_of
-from .model.saving import SavedModel, find_model
-from .pipeline import factories  # noqa: F401  (registers them, also where nothing is installed)
-from .pipeline.merging import merge_expressions
-from .spans import SPANS_KEY, doc_of, marked_doc_of
-from .storage import AnyPath
-from .words import blank_pipeline, load_pipeline, passages
+from ..common.storage import AnyPath
+from ..formats.annotated import ANNOTATED_SUFFIXES, read_sentences
+from ..formats.corpus import CorpusFile, ReadOptions, read_documents
+from ..formats.gold import read_gold
+from ..formats.lines import BadRecords, files_in, suffix_of
+from ..formats.marked import sourced_doc_of
+from ..model.saving import SavedModel, find_model
+from ..text.spans import SPANS_KEY, doc_of, marked_doc_of
+from ..text.words import blank_pipeline, load_pipeline, passages
+from . import factories  # noqa: F401  (registers them, also where nothing is installed)
+from .merging import merge_expressions
 
 BATCH_TEXTS = 256
 _COMPONENT = "mwe_context"

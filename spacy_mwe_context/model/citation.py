@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..hashing import Table
-from ..inflection import corrections_for
-from ..lexicon.entries import AS_LEMMA, AS_STEM, AS_WRITTEN, FILLER_BITS
-from ..sentence import KINDS
+from ..common.hashing import Table
+from ..languages.inflection import corrections_for
+from ..matching.entries import AS_LEMMA, AS_STEM, AS_WRITTEN, FILLER_BITS
+from ..text.sentence import KINDS
 
 Forms = tuple[str, str, str]  # by AS_WRITTEN, AS_LEMMA and AS_STEM
 

@@ -7,26 +7,26 @@ from typing import Any
 
 import numpy as np
 
-from .errors import MweError
-from .formats.gold import read_gold
-from .formats.lines import BadRecords, files_in
-from .formats.wordlists import Listed, read_known, read_labels
-from .hashing import Table
-from .lexicon.candidates import Candidates
-from .lexicon.compiling import compile_lexicon, empty_lexicon, with_reference
-from .lexicon.entries import keys_of, listed_table, parse_entries
-from .lexicon.evaluation import check_classes
-from .lexicon.lexicon import Lexicon
-from .lexicon.scorer import FEWEST_POSITIVES, learn_scorer
-from .model.model import Model
-from .model.saving import SavedModel, check_model_output, load_model
-from .sentence import Sentence
-from .stats.statistics import Statistics, open_statistics
-from .storage import AnyPath, read_json
-from .tagger.examples import Examples
-from .tagger.learning import learn_tagger
-from .terms.adapting import adapt
-from .words import load_pipeline
+from ..common.errors import MweError
+from ..common.hashing import Table
+from ..common.storage import AnyPath, read_json
+from ..formats.gold import read_gold
+from ..formats.lines import BadRecords, files_in
+from ..formats.wordlists import Listed, read_known, read_labels
+from ..lexicon.candidates import Candidates
+from ..lexicon.compiling import compile_lexicon, empty_lexicon, with_reference
+from ..lexicon.evaluation import check_classes
+from ..lexicon.scorer import FEWEST_POSITIVES, learn_scorer
+from ..matching.entries import keys_of, listed_table, parse_entries
+from ..matching.lexicon import Lexicon
+from ..model.model import Model
+from ..model.saving import SavedModel, check_model_output, load_model
+from ..stats.statistics import Statistics, open_statistics
+from ..terms.adapting import adapt
+from ..text.sentence import Sentence
+from ..text.words import load_pipeline
+from .examples import Examples
+from .learning import learn_tagger
 
 Files = AnyPath | Iterable[AnyPath]
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..hashing import MAX_MEMBERS, POSITION_WEIGHTS, Table
-from ..words import WORD
+from ..common.hashing import MAX_MEMBERS, POSITION_WEIGHTS, Table
+from ..text.words import WORD
 from .items import Items
 from .wordtypes import STEM, SYMBOL, WordTypes
 

@@ -9,7 +9,7 @@ import numpy as np
 from spacy.language import Language
 from spacy.util import get_lang_class, load_model
 
-from .errors import MweError
+from ..common.errors import MweError
 
 WORD, PUNCTUATION, HYPHEN, SPACE, BLANK_LINE = range(5)
 SENTENCE_ENDS = ".!?…"

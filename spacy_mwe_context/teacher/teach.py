@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from .errors import MweError, needs_extra
-from .formats.annotated import CUPT_HEADER, as_cupt
-from .formats.corpus import ReadOptions, corpus_files
-from .formats.gold import read_gold
-from .formats.lines import files_in
-from .storage import AnyPath, as_paths, new_file
-from .tagger.folds import HELD_OUT, chunks_by_fold
-from .tagger.sampling import sample_formula_uses, sample_sentences
+from ..common.errors import MweError, needs_extra
+from ..common.storage import AnyPath, as_paths, new_file
+from ..formats.annotated import CUPT_HEADER, as_cupt
+from ..formats.corpus import ReadOptions, corpus_files
+from ..formats.gold import read_gold
+from ..formats.lines import files_in
+from ..training.folds import HELD_OUT, chunks_by_fold
+from .sampling import sample_formula_uses, sample_sentences
 
 
 def teach(
@@ -27,7 +27,7 @@ def teach(
 ) -> int:
     """Returns the number of model-labelled sentences written."""
     with needs_extra("teacher", "The teacher"):
-        from .tagger.teacher import fine_tune, label
+        from .tuning import fine_tune, label
     lessons = [
         sentence
         for path in files_in(gold)

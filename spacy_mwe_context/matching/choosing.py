@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from .matching import MEMBER_BITS, Matches
+from .trie import MEMBER_BITS, Matches
 
 _TAKEN = -1
 

@@ -7,11 +7,11 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_expit, logit
 
-from ..lexicon.lexicon import Lexicon
-from .choosing import choose
+from ..matching.choosing import choose
+from ..matching.lexicon import Lexicon
+from ..matching.wordtypes import WordTypes
+from ..tagger.tagger import Tagger
 from .examples import Chunk
-from .tagger import Tagger
-from .wordtypes import WordTypes
 
 UNCHANGED = np.array([1, 0], np.float32)
 LOWEST_SCORE = 0.1

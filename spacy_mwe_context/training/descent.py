@@ -7,11 +7,11 @@ from scipy import sparse
 from scipy.special import expit, softmax
 from thinc.api import Adam
 
-from ..sentence import KINDS
+from ..matching.wordtypes import WordTypes
+from ..tagger.features import FACT_BITS, NUMBERS, SLOTS
+from ..tagger.network import Activations, Weights, forward, item_vectors
+from ..text.sentence import KINDS
 from .course import Lesson
-from .features import FACT_BITS, NUMBERS, SLOTS
-from .network import Activations, Weights, forward, item_vectors
-from .wordtypes import WordTypes
 
 WIDTH = 32
 HIDDEN = 64

@@ -12,7 +12,7 @@ from functools import lru_cache
 from simplemma.strategies import DefaultStrategy
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-from .words import normalise
+from ..text.words import normalise
 
 LONGEST_INFLECTED_WORD = 40
 

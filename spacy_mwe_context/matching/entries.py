@@ -6,11 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from ..common.hashing import MAX_MEMBERS, Table, hash_words, sequence_keys, short_keys
 from ..formats.wordlists import Listed
-from ..hashing import MAX_MEMBERS, Table, hash_words, sequence_keys, short_keys
-from ..inflection import base_forms, corrections_for
-from ..sentence import KINDS, NAME, UNKNOWN_KIND
-from ..words import normalise, split_expression
+from ..languages.inflection import base_forms, corrections_for
+from ..text.sentence import KINDS, NAME, UNKNOWN_KIND
+from ..text.words import normalise, split_expression
 
 # How the base form spells a member. An entry's `citation` has two bits for each.
 AS_WRITTEN, AS_LEMMA, AS_STEM = range(3)

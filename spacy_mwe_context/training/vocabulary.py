@@ -7,10 +7,10 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
-from ..hashing import Table, hash_words, short_keys
+from ..common.hashing import Table, hash_words, short_keys
+from ..matching.wordtypes import CLASSES, Vocabulary, class_clues
 from ..stats.statistics import Statistics
-from ..words import normalise, shared_pipeline
-from .wordtypes import CLASSES, Vocabulary, class_clues
+from ..text.words import normalise, shared_pipeline
 
 MOST_CORPUS_WORDS = 30_000
 MOST_TRAINING_WORDS = 25_000

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..hashing import Table
+from ..common.hashing import Table
 
 # What the `ngrams` table has for each n-gram, a byte each, and what its greatest value stands for.
 NGRAM_MEASURES = {

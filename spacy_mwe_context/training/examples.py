@@ -10,13 +10,13 @@ from spacy.attrs import POS
 from spacy.language import Language
 from spacy.parts_of_speech import NAMES
 
-from ..hashing import MAX_MEMBERS
-from ..sentence import KINDS, Expression, Sentence
-from ..spans import doc_of
+from ..common.hashing import MAX_MEMBERS
+from ..matching.items import ATTRIBUTES, Items, Syntax, lay_out
+from ..matching.trie import MAX_GAP_WORDS, MEMBER_BITS
+from ..matching.wordtypes import PAD, WordTypes
+from ..text.sentence import KINDS, Expression, Sentence
+from ..text.spans import doc_of
 from .folds import chunks_by_fold
-from .items import ATTRIBUTES, Items, Syntax, lay_out
-from .matching import MAX_GAP_WORDS, MEMBER_BITS
-from .wordtypes import PAD, WordTypes
 
 MOST_PARSED_CHUNKS = 3_000  # of each file: parsing takes far longer than learning
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from .errors import MweError
+from ..common.errors import MweError
 
 UNKNOWN_KIND = "MWE"
 NAME = "NAME"

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from spacy.attrs import DEP, ENT_IOB, ENT_TYPE, HEAD, ORTH, POS, SENT_START, SPACY, TAG
 
-from ..hashing import multipliers
-from ..words import BLANK_LINE, HYPHEN, skipped_tokens
+from ..common.hashing import multipliers
+from ..text.words import BLANK_LINE, HYPHEN, skipped_tokens
 from .wordtypes import PAD, TAG_BITS, WordTypes
 
 ATTRIBUTES = [ORTH, SPACY, SENT_START, HEAD, POS, TAG, DEP, ENT_TYPE, ENT_IOB]

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from ..hashing import Table, hash_words, short_keys
-from ..inflection import base_forms, corrections_for
-from ..words import PUNCTUATION, WORD, ends_sentence, normalise, role_of
+from ..common.hashing import Table, hash_words, short_keys
+from ..languages.inflection import base_forms, corrections_for
+from ..text.words import PUNCTUATION, WORD, ends_sentence, normalise, role_of
 
 # Positions in this tuple are saved in models.
 CLASSES = (

@@ -4,15 +4,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..errors import MweError
-from ..lexicon.lexicon import Lexicon
+from ..common.errors import MweError
+from ..matching.items import TAG_COLUMNS, Items, Syntax
+from ..matching.lexicon import Lexicon
+from ..matching.trie import Matches, match
+from ..matching.wordtypes import WordTypes
+from ..tagger.features import (
+    GOLD,
+    MODEL_LABELLED,
+    PARTLY_MARKED,
+    PARTLY_MARKED_COLUMN,
+    Features,
+    describe,
+)
 from .coverage import SORTS, judge_coverage, sorts_of
 from .examples import Chunk, Examples
-from .features import GOLD, MODEL_LABELLED, PARTLY_MARKED, PARTLY_MARKED_COLUMN, Features, describe
 from .inventory import Inventory, Tally
-from .items import TAG_COLUMNS, Items, Syntax
-from .matching import Matches, match
-from .wordtypes import WordTypes
 
 CASE_CHANCES = {"": 0.86, "lower": 0.1, "upper": 0.02, "capitalize": 0.02}
 CHANCE_OF_NO_SYNTAX = 0.3

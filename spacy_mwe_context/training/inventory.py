@@ -9,15 +9,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..hashing import MAX_MEMBERS, Table, sequence_keys, short_keys
-from ..lexicon.lexicon import Lexicon
-from ..sentence import KINDS, UNKNOWN_KIND
-from .choosing import places_of
+from ..common.hashing import MAX_MEMBERS, Table, sequence_keys, short_keys
+from ..matching.choosing import places_of
+from ..matching.lexicon import Lexicon
+from ..matching.trie import ANY_GAPS, build_trie, match
+from ..matching.wordtypes import STEM, SYMBOL, WordTypes
+from ..tagger.features import SOURCES
+from ..text.sentence import KINDS, UNKNOWN_KIND
 from .examples import Chunk
-from .features import SOURCES
 from .folds import FOLDS
-from .matching import ANY_GAPS, build_trie, match
-from .wordtypes import STEM, SYMBOL, WordTypes
 
 # A mark from each source has this weight, and an entry or a pattern must reach the least one.
 MARK_WEIGHTS = np.array([1, 0.5, 0.5])

@@ -11,8 +11,8 @@ import numpy as np
 import torch
 from transformers import AutoModel, AutoTokenizer, get_linear_schedule_with_warmup
 
-from ..progress import with_progress
-from ..sentence import KINDS, Expression, Sentence
+from ..common.progress import with_progress
+from ..text.sentence import KINDS, Expression, Sentence
 
 # Schneider et al.'s (2014) tags: outside, begin and inside, in lower case within a gap.
 TAGS = "OBIobi"

@@ -5,9 +5,9 @@ A *sort* is a match's likely kind, whether it is listed, and whether it has a ga
 
 import numpy as np
 
-from ..sentence import KINDS
-from .features import Features
-from .matching import Matches
+from ..matching.trie import Matches
+from ..tagger.features import Features
+from ..text.sentence import KINDS
 
 SORTS = (len(KINDS), 2, 2)
 # A file that marks a sort less than this share of what is expected doesn't cover it.

@@ -1,0 +1,1 @@
+"""What every part uses: errors, hashing, safe writing and progress."""

@@ -1,0 +1,1 @@
+"""Each language's habits. Nothing outside this package names a language."""

@@ -1,0 +1,1 @@
+"""From tokens to items, finding entries among them, and choosing among matches."""

@@ -1,0 +1,1 @@
+"""Words, segments, marked sentences and spans."""

@@ -1,0 +1,1 @@
+"""From statistics, lists and annotated text to a model."""
