@@ -9,13 +9,15 @@ from pathlib import Path
 from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
 
 from ..common.errors import MweError
-from ..text.sentence import Expression, Sentence, kind_of
+from ..text.sentence import NAME, UNKNOWN_KIND, Expression, Sentence, kind_by_tags, kind_of, type_of
 from .lines import BadRecords, read_lines, suffix_of
 from .tables import Line
 
 ANNOTATED_SUFFIXES = (".cupt", ".conllulex")
 MAX_SENTENCE_LINES = 2_500_000
 MWE_COLUMN = "PARSEME:MWE"
+NOT_MWE = "NotMWE"
+SCORES_COMMENT = "# mwe_scores ="
 CUPT_COLUMNS = [
     *["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"],
     MWE_COLUMN,
@@ -24,7 +26,8 @@ CUPT_HEADER = f"# global.columns = {' '.join(CUPT_COLUMNS)}\n"
 
 _CONLLULEX_COLUMNS = [*CUPT_COLUMNS[:-1], "SMWE", "LEXCAT"]
 _DECLARATION = re.compile(r"#\s*global\.columns\s*=(.*)", re.IGNORECASE)
-_RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.]\d+")
+_RANGE_OR_EMPTY_NODE = re.compile(r"(\d{1,9})([-.])(\d{1,9})")
+_SCORE = re.compile(r"(\d{1,9}):(0\.\d+|1\.0+)")
 _MARK = re.compile(r"(\d{1,9})(?::(.+))?")
 
 Row = dict[str, str]
@@ -77,9 +80,14 @@ def _sentence(block: list[Line], columns: list[str]) -> Sentence:
     sentence = Sentence([], [])
     members: dict[int, list[int]] = defaultdict(list)
     categories: dict[int, str] = {}
+    scores: dict[int, float] = {}
+    unspaced: set[int] = set()
+    unjudged: set[int] = set()
     for number, line in block:
         if line.startswith("#"):
-            if not _DECLARATION.match(line):
+            if line.startswith(SCORES_COMMENT):
+                scores = {int(group): float(score) for group, score in _SCORE.findall(line)}
+            elif not _DECLARATION.match(line):
                 sentence.source_lines.append(line.rstrip("\t"))
             continue
         cells = line.split("\t")
@@ -87,23 +95,38 @@ def _sentence(block: list[Line], columns: list[str]) -> Sentence:
             raise _BadLine(number, f"{len(columns)} columns with tabs between them are needed")
         row = {column: cell.strip() for column, cell in zip(columns, cells, strict=False)}
         sentence.source_lines.append("\t".join(row.get(name) or "_" for name in CUPT_COLUMNS[:-1]))
-        if _RANGE_OR_EMPTY_NODE.fullmatch(row["ID"]):
-            continue
+        is_spaced = "spaceafter=no" not in row.get("MISC", "").lower()
         position = len(sentence.words)
+        if ids := _RANGE_OR_EMPTY_NODE.fullmatch(row["ID"]):
+            if ids[2] == "-" and int(ids[1]) == position + 1 < int(ids[3]) and row["FORM"]:
+                sentence.contractions.append((position, int(ids[3]) - 1, row["FORM"]))
+                unspaced |= set() if is_spaced else {int(ids[3]) - 1}
+            continue
         if row["ID"] != str(position + 1) or not row["FORM"]:
             raise _BadLine(number, f"expected word {position + 1} of a sentence")
         tag = row.get("UPOS", "").upper()
         sentence.words.append(row["FORM"])
-        sentence.spaces.append("spaceafter=no" not in row.get("MISC", "").lower())
+        sentence.spaces.append(is_spaced and position not in unspaced)
         sentence.parts_of_speech.append(tag if tag in UNIVERSAL_TAGS else "")
+        if row.get(MWE_COLUMN) == "_":
+            unjudged.add(position)
         for group, category in _marks(number, row):
             members[group].append(position)
-            categories.setdefault(group, category)
-    sentence.expressions = [
-        _with_names(Expression(tuple(sorted(set(group))), kind_of(categories[key])), sentence)
-        for key, group in members.items()
-        if len(set(group)) > 1
-    ]
+            categories[group] = categories.get(group) or category
+    sentence.unjudged = frozenset(unjudged)
+    sentence.contractions = [c for c in sentence.contractions if c[1] < len(sentence.words)]
+    for group, positions in members.items():
+        if len(set(positions)) > 1:
+            category = categories[group]
+            is_none = category.strip().lower() == NOT_MWE.lower()
+            marks = sentence.non_expressions if is_none else sentence.expressions
+            found = Expression(
+                tuple(sorted(set(positions))),
+                kind_of(category),
+                type_of(category),
+                scores.get(group),
+            )
+            marks.append(_with_tags_heeded(found, sentence))
     return sentence
 
 
@@ -117,11 +140,12 @@ def _marks(number: int, row: Row) -> Iterator[tuple[int, str]]:
         yield int(match[1]), row.get("LEXCAT", match[2] or "")
 
 
-def _with_names(expression: Expression, sentence: Sentence) -> Expression:
-    """STREUSLE files names under nouns, and only the tags of their words tell them apart."""
-    proper = sum(sentence.parts_of_speech[member] == "PROPN" for member in expression.members)
-    is_name = expression.kind == "NOUN" and 2 * proper >= len(expression.members)
-    return replace(expression, kind="NAME") if is_name else expression
+def _with_tags_heeded(expression: Expression, sentence: Sentence) -> Expression:
+    """Some files name no kind, and STREUSLE files names under nouns."""
+    tags = [sentence.parts_of_speech[member] for member in expression.members]
+    kind = kind_by_tags(tags) if expression.kind == UNKNOWN_KIND else expression.kind
+    is_name = expression.kind == "NOUN" and 2 * tags.count("PROPN") >= len(tags)
+    return replace(expression, kind=NAME if is_name and expression.score is None else kind)
 
 
 def as_cupt(sentence: Sentence) -> str:

@@ -1,159 +1,89 @@
-"""A slow, accurate transformer that labels raw sentences for the fast tagger to learn from.
+"""Fine-tuning the transformer on gold text."""
 
-It needs the `teacher` extra. Nothing that an application runs imports this module.
-"""
-
-import random
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate, takewhile
 
 import numpy as np
 import torch
-from transformers import AutoModel, AutoTokenizer, get_linear_schedule_with_warmup
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+from transformers import get_linear_schedule_with_warmup
 
 from ..common.progress import with_progress
-from ..text.sentence import KINDS, Expression, Sentence
+from ..encoder.network import Network
+from ..text.sentence import Sentence
+from .lessons import IGNORED, OUTPUTS, Lesson, plan_batches
 
-# Schneider et al.'s (2014) tags: outside, begin and inside, in lower case within a gap.
-TAGS = "OBIobi"
-FOLLOWERS = {"O": "OB", "B": "Iob", "I": "OBIob", "o": "Iob", "b": "i", "i": "Iobi"}
-STEP_COSTS = np.array([[0 if to in FOLLOWERS[tag] else -np.inf for to in TAGS] for tag in TAGS])
-IGNORED = -100
-TRAINING_BATCH = 16
-LABELLING_BATCH = 32
-LABELLING_POOL = 4096
 LEARNING_RATE = 6e-5
+HEAD_LEARNING_RATE = 10 * LEARNING_RATE
+WARM_UP_SHARE = 1 / 12
+FROZEN_SHARE = 1 / 4  # of the layers: the lowest change little, and skipping them saves time
+# Beside a weight of 1 for each word's tag.
+CLASS_WEIGHTS = {"kinds": 0.3, "types": 0.1, "parts_of_speech": 0.1}
+FIGURATIVE_WEIGHT = 1.5
+SPOT_CHECK_TAG_WEIGHT = 0.3  # such files have no ordinary words to balance their idioms
 
 
-class Teacher(torch.nn.Module):
-    def __init__(self, encoder_name: str, bfloat16: bool) -> None:
-        super().__init__()
-        self.uses_bfloat16 = bfloat16
-        self.tokenizer = AutoTokenizer.from_pretrained(encoder_name, add_prefix_space=True)
-        self.encoder = AutoModel.from_pretrained(encoder_name, add_pooling_layer=False)
-        self.encoder.embeddings.word_embeddings.requires_grad_(False)
-        self.head = torch.nn.Linear(self.encoder.config.hidden_size, len(TAGS) + len(KINDS))
-
-    def forward(self, batch: Sequence[Sentence]) -> tuple[Any, Any]:
-        """Tag and kind logits, with a row for each word of the batch."""
-        pieces = self.tokenizer(
-            [sentence.words for sentence in batch],
-            is_split_into_words=True,
-            padding=True,
-            truncation=True,
-            return_tensors="pt",
-        )
-        with torch.autocast("cpu", torch.bfloat16, enabled=self.uses_bfloat16):
-            states = self.encoder(**pieces).last_hidden_state.float()
-        rows, first_pieces = [], []
-        for row, sentence in enumerate(batch):
-            owners = pieces.word_ids(row)
-            first_piece = {word: at for at, word in reversed(list(enumerate(owners)))}
-            rows += [row] * len(sentence.words)
-            first_pieces += [first_piece.get(word, 0) for word in range(len(sentence.words))]
-        logits = self.head(states[rows, first_pieces])
-        return logits[:, : len(TAGS)], logits[:, len(TAGS) :]
+@dataclass(frozen=True)
+class Tuning:
+    encoder: str
+    layers: int | None
+    epochs: int
+    most_words: int  # of each gold file, over all passes
+    bfloat16: bool
 
 
-def fine_tune(
-    sentences: Sequence[Sentence], encoder_name: str, epochs: int, bfloat16: bool
-) -> Teacher:
+def fine_tune(files: Sequence[Sequence[Sentence]], tuning: Tuning) -> Network:
     torch.manual_seed(0)
-    rng = random.Random(0)
-    teacher = Teacher(encoder_name, bfloat16).train()
-    batches = [batch for _ in range(epochs) for batch in _similar_length_batches(sentences, rng)]
-    groups: list[dict[str, Any]] = [
-        {"params": [p for p in teacher.encoder.parameters() if p.requires_grad]},
-        {"params": teacher.head.parameters(), "lr": 10 * LEARNING_RATE},
+    network = Network(tuning.encoder, OUTPUTS, tuning.layers).train()
+    _freeze_lowest_layers(network.encoder)
+    batches = plan_batches(files, tuning.epochs, tuning.most_words)
+    groups = [
+        {"params": [p for p in network.encoder.parameters() if p.requires_grad]},
+        {"params": network.head.parameters(), "lr": HEAD_LEARNING_RATE},
     ]
     optimizer = torch.optim.AdamW(groups, lr=LEARNING_RATE, fused=True)
-    schedule = get_linear_schedule_with_warmup(optimizer, len(batches) // 12, len(batches))
-    loss_of = torch.nn.CrossEntropyLoss(ignore_index=IGNORED, reduction="sum")
-    words_per_batch = TRAINING_BATCH * np.mean([len(sentence.words) for sentence in sentences])
+    warm_up = int(WARM_UP_SHARE * len(batches))
+    schedule = get_linear_schedule_with_warmup(optimizer, warm_up, len(batches))
+    words_per_batch = np.mean([sum(len(x.sentence.words) for x in batch) for batch in batches])
     for batch in with_progress(batches, "Fine-tuning"):
-        tags, kinds = torch.from_numpy(np.hstack([_targets(sentence) for sentence in batch]))
-        tag_logits, kind_logits = teacher(batch)
-        loss = loss_of(tag_logits, tags) + 0.3 * loss_of(kind_logits, kinds)
-        (loss / words_per_batch).backward()
-        torch.nn.utils.clip_grad_norm_(teacher.parameters(), 1.0)
+        with torch.autocast(network.device.type, torch.bfloat16, enabled=tuning.bfloat16):
+            logits = network([lesson.sentence for lesson in batch])
+        (_loss(logits.float().cpu(), batch) / words_per_batch).backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         optimizer.step()
         schedule.step()
         optimizer.zero_grad()
-    return teacher.eval()
+    return network.eval()
 
 
-def label(teacher: Teacher, sentences: Sequence[Sentence]) -> Iterator[Sentence]:
-    """The same sentences with the teacher's expressions."""
-    if teacher.uses_bfloat16:
-        teacher.encoder.to(torch.bfloat16)
-    for start in with_progress(range(0, len(sentences), LABELLING_POOL), "Labelling"):
-        pool = sentences[start : start + LABELLING_POOL]
-        pieces = teacher.tokenizer([s.words for s in pool], is_split_into_words=True)["input_ids"]
-        by_length = sorted(range(len(pool)), key=lambda index: len(pieces[index]))
-        found: dict[int, list[Expression]] = {}
-        for at in range(0, len(pool), LABELLING_BATCH):
-            batch = by_length[at : at + LABELLING_BATCH]
-            found.update(zip(batch, _predict(teacher, [pool[i] for i in batch]), strict=True))
-        yield from (Sentence(s.words, s.spaces, found[index]) for index, s in enumerate(pool))
+def _freeze_lowest_layers(encoder: torch.nn.Module) -> None:
+    stacks = (module for module in encoder.modules() if isinstance(module, torch.nn.ModuleList))
+    layers = next(stacks, None) or [encoder]
+    first_tuned = next(layers[int(FROZEN_SHARE * len(layers))].parameters())
+    for parameter in takewhile(lambda p: p is not first_tuned, encoder.parameters()):
+        parameter.requires_grad_(False)
 
 
-def _predict(teacher: Teacher, batch: Sequence[Sentence]) -> Iterator[list[Expression]]:
-    with torch.inference_mode():
-        logits = teacher(batch)
-    ends = np.cumsum([len(sentence.words) for sentence in batch])[:-1]
-    tags, kinds = (np.split(part.log_softmax(-1).numpy(), ends) for part in logits)
-    for tag_scores, kind_scores in zip(tags, kinds, strict=True):
-        yield [
-            Expression(tuple(members), KINDS[kind_scores[members].sum(0).argmax()])
-            for members in _groups(_best_tags(tag_scores))
-        ]
+def _loss(logits: torch.Tensor, batch: Sequence[Lesson]) -> torch.Tensor:
+    lengths = [len(lesson.sentence.words) for lesson in batch]
+    allowed = torch.from_numpy(np.vstack([lesson.allowed_tags() for lesson in batch]))
+    weights = [SPOT_CHECK_TAG_WEIGHT if lesson.sentence.unjudged else 1 for lesson in batch]
+    tags = logits[:, OUTPUTS.columns("tags")].log_softmax(1)
+    likelihoods = tags.masked_fill(~allowed, -torch.inf).logsumexp(1)
+    loss = -(likelihoods * torch.from_numpy(np.repeat(weights, lengths))).sum()
 
+    classes = torch.from_numpy(np.hstack([lesson.classes() for lesson in batch]))
+    for (group, weight), targets in zip(CLASS_WEIGHTS.items(), classes, strict=True):
+        columns = logits[:, OUTPUTS.columns(group)]
+        loss = loss + weight * cross_entropy(
+            columns, targets, ignore_index=IGNORED, reduction="sum"
+        )
 
-def _similar_length_batches(
-    sentences: Sequence[Sentence], rng: random.Random
-) -> list[list[Sentence]]:
-    ordered = sorted(sentences, key=lambda sentence: len(sentence.words) + rng.uniform(0, 5))
-    batches = [ordered[at : at + TRAINING_BATCH] for at in range(0, len(ordered), TRAINING_BATCH)]
-    rng.shuffle(batches)
-    return batches
-
-
-def _targets(sentence: Sentence) -> np.ndarray:
-    """Row 0 has each word's tag, row 1 the kind of its expression."""
-    tags = ["O"] * len(sentence.words)
-    kinds = [IGNORED] * len(sentence.words)
-    for expression in sorted(sentence.expressions, key=lambda e: e.members):
-        first, last = expression.members[0], expression.members[-1]
-        begin, inside = "BI" if tags[first] == "O" else "bi"
-        tags[first : last + 1] = ["o"] * (last + 1 - first)
-        for member in expression.members:
-            tags[member] = begin if member == first else inside
-            kinds[member] = KINDS.index(expression.kind)
-    return np.array([[TAGS.index(tag) for tag in tags], kinds])
-
-
-def _best_tags(scores: np.ndarray) -> str:
-    """Viterbi search for the best well-formed tag sequence."""
-    outside = TAGS.index("O")
-    best = STEP_COSTS[outside] + scores[0]
-    sources = []
-    for word_scores in scores[1:]:
-        steps = best[:, None] + STEP_COSTS
-        sources.append(steps.argmax(0))
-        best = steps.max(0) + word_scores
-    path = [int((best + STEP_COSTS[:, outside]).argmax())]
-    for source in reversed(sources):
-        path.append(source[path[-1]])
-    return "".join(TAGS[tag] for tag in reversed(path))
-
-
-def _groups(tags: str) -> list[list[int]]:
-    groups: list[list[int]] = []
-    open_groups: dict[bool, list[int]] = {}  # by whether the group lies in a gap
-    for position, tag in enumerate(tags):
-        if tag in "Bb":
-            groups.append([])
-            open_groups[tag.islower()] = groups[-1]
-        if tag in "BbIi":
-            open_groups[tag.islower()].append(position)
-    return groups
+    figurative = logits[:, OUTPUTS.columns("figurative")]
+    for start, lesson in zip(accumulate(lengths, initial=0), batch, strict=False):
+        for members, is_meant in lesson.spot_checks():
+            odds = figurative[[start + member for member in members]].mean()
+            target = torch.tensor(float(is_meant))
+            loss = loss + FIGURATIVE_WEIGHT * binary_cross_entropy_with_logits(odds, target)
+    return loss

@@ -1,0 +1,1 @@
+"""The accurate model: a transformer that tags each word. Only `network` needs PyTorch."""

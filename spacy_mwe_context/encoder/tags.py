@@ -1,0 +1,110 @@
+"""What the transformer says of each word, and the expressions that follow from it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..text.sentence import NAME, VERB, Expression
+
+# Annotated files tend to mark all of a family or none of it, so each has its own tags.
+FAMILIES = ("verbs", "names", "others")
+# Schneider et al.'s (2014) tags: outside, begin and inside, in lower case within a gap.
+TAGS = ("O", "o", *(f"{role} {family}" for family in FAMILIES for role in "BIbi"))
+PARTS_OF_SPEECH = (
+    *("NOUN", "PROPN", "ADJ", "NUM", "VERB", "ADV", "ADP", "AUX", "CCONJ", "DET", "INTJ"),
+    *("PART", "PRON", "PUNCT", "SCONJ", "SYM", "X"),
+)
+MOST_PATHS = 50  # from one first word, so that an unsure model can't take exponential time
+
+
+def family_of(kind: str) -> str:
+    return "verbs" if kind == VERB else "names" if kind == NAME else "others"
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """The names of the transformer's outputs, in the order of its columns. A model saves them."""
+
+    tags: Sequence[str]
+    kinds: Sequence[str]
+    types: Sequence[str]
+    parts_of_speech: Sequence[str]
+
+    def columns(self, group: str) -> slice:
+        """After the four groups comes one column: the log odds that a word is meant figuratively."""
+        start = 0
+        for name, names in vars(self).items():
+            if name == group:
+                return slice(start, start + len(names))
+            start += len(names)
+        return slice(start, start + 1)
+
+    @property
+    def width(self) -> int:
+        return self.columns("figurative").stop
+
+
+class Reading:
+    """The transformer's logits for one sentence, with a row a word."""
+
+    def __init__(self, logits: np.ndarray, outputs: Outputs) -> None:
+        self._logits, self._outputs = logits.astype(np.float32), outputs
+        tags = self._group("tags")
+        tags = np.exp(tags - tags.max(1, keepdims=True))
+        self._tags = tags / tags.sum(1, keepdims=True)
+
+    def _group(self, name: str) -> np.ndarray:
+        return self._logits[:, self._outputs.columns(name)]
+
+    def _chances(self, roles: str) -> list[float]:
+        """For each word, and for one more after the last, of having a tag with such a role."""
+        return [*(self._tags @ [tag[0] in roles for tag in self._outputs.tags]).tolist(), 0.0]
+
+    @property
+    def parts_of_speech(self) -> list[str]:
+        best = self._group("parts_of_speech").argmax(1)
+        return [self._outputs.parts_of_speech[index] for index in best.tolist()]
+
+    def figurative(self, members: Sequence[int]) -> float:
+        """The probability that these words, if they spell an idiom, are meant as one."""
+        return float(1 + np.tanh(self._group("figurative")[list(members)].mean() / 2)) / 2
+
+    def expressions(self, least: float) -> list[Expression]:
+        """All that score at least so much. They may overlap.
+
+        The tags of one expression rise and fall together, so its score is that of its weakest.
+        """
+        scores: dict[tuple[int, ...], float] = {}
+        for begin, inside, gap in (("B", "I", "obi"), ("b", "i", "")):
+            chances = map(self._chances, (begin, inside, gap))
+            for members, score in _paths(*chances, least=max(least, 0.01)):  # type: ignore[misc]
+                scores[members] = min(scores.get(members, 0) + score, 1)
+        return [self.named(members, score) for members, score in sorted(scores.items())]
+
+    def named(self, members: tuple[int, ...], score: float) -> Expression:
+        rows, outputs = list(members), self._outputs
+        votes = self._tags[rows].sum(0)
+        family = max(FAMILIES, key=lambda name: votes @ [t.endswith(name) for t in outputs.tags])
+        is_possible = [family_of(kind) == family for kind in outputs.kinds]
+        kind = np.where(is_possible, self._group("kinds")[rows].sum(0), -np.inf).argmax()
+        type_ = outputs.types[self._group("types")[rows].sum(0).argmax()]
+        return Expression(members, outputs.kinds[kind], type_ * (family == "verbs"), score)
+
+
+def _paths(
+    begins: list[float], continues: list[float], skips: list[float], least: float
+) -> Iterator[tuple[tuple[int, ...], float]]:
+    for first, chance in enumerate(begins):
+        paths: list[tuple[tuple[int, ...], float]] = [((first,), chance)] if chance >= least else []
+        at = first
+        while paths:
+            at += 1
+            stops = 1 - continues[at] - skips[at]
+            for members, score in paths:
+                if len(members) > 1 and members[-1] == at - 1 and stops >= least:
+                    yield members, min(score, stops)
+            longer = [((*members, at), min(score, continues[at])) for members, score in paths]
+            gapped = [(members, min(score, skips[at])) for members, score in paths]
+            alive = [path for path in longer + gapped if path[1] >= least]
+            paths = sorted(alive, key=lambda path: -path[1])[:MOST_PATHS]
