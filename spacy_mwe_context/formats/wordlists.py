@@ -127,7 +127,7 @@ def _omw_rows(
         cells = line.split("\t")
         if len(cells) < 3:
             bad.report(path, number, "not a row of synset, type and lemma with tabs between them")
-        elif cells[1].strip().lower().split(":")[-1] == "lemma":
+        elif cells[1].strip().lower().split(":")[-1] == "lemma" and cells[2].strip():
             kind = _WORDNET_KINDS.get(cells[0].strip()[-1:].lower())
             yield number, {"expression": cells[2], "pos": kind}
 

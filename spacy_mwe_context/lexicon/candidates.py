@@ -10,7 +10,8 @@ from ..common.hashing import POSITION_WEIGHTS, hash_words, sequence_keys
 from ..languages.inflection import base_forms
 from ..stats.runs import is_first
 from ..stats.statistics import BLOCK_ROWS, CANDIDATE_SIZES, WORD_COLUMNS, Statistics
-from ..text.words import normalise, shared_pipeline, split_expression
+from ..text.pipelines import shared_pipeline
+from ..text.words import normalise, split_expression
 
 MAX_CANDIDATES = 5_000_000  # the commonest are kept, so that memory doesn't grow with the corpus
 

@@ -16,8 +16,9 @@ from ..formats.gold import read_gold
 from ..formats.lines import BadRecords, files_in, suffix_of
 from ..formats.marked import sourced_doc_of
 from ..model.saving import SavedModel, find_model
+from ..text.passages import passages
+from ..text.pipelines import blank_pipeline, load_pipeline
 from ..text.spans import SPANS_KEY, doc_of, marked_doc_of
-from ..text.words import blank_pipeline, load_pipeline, passages
 from . import factories  # noqa: F401  (registers them, also where nothing is installed)
 from .merging import merge_expressions
 

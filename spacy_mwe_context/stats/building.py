@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 from ..common.errors import MweError
 from ..common.storage import META, AnyPath, as_paths, fingerprint, format_of, read_json, write_json
 from ..formats.corpus import ReadOptions, corpus_files
-from ..text.words import shared_pipeline
+from ..text.pipelines import shared_pipeline
 from .budget import Budget, parse_memory
 from .bundles import Bundle, TextStore
 from .counting import REPEATED, Counter

@@ -10,7 +10,9 @@ from spacy.attrs import ORTH, SPACY
 from spacy.tokenizer import Tokenizer
 
 from ..formats.corpus import CorpusFile, ReadOptions, read_documents
-from ..text.words import WORD, blank_pipeline, passages
+from ..text.passages import passages
+from ..text.pipelines import blank_pipeline
+from ..text.words import WORD
 from .runs import distinct
 from .shards import Shard
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from spacy.language import Language
 
 from ..formats.corpus import CorpusFile, ReadOptions, read_documents
+from ..text.pipelines import blank_pipeline
 from ..text.sentence import Sentence
-from ..text.words import blank_pipeline
 
 SENTENCE_LENGTHS = range(3, 61)
 SENTENCES_PER_FORMULA = 60

@@ -2,24 +2,19 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
 
 import numpy as np
-from spacy.language import Language
-from spacy.util import get_lang_class, load_model
 
 from ..common.errors import MweError
+from .pipelines import shared_pipeline
 
 WORD, PUNCTUATION, HYPHEN, SPACE, BLANK_LINE = range(5)
 SENTENCE_ENDS = ".!?…"
-PASSAGE_CHARS = 50_000
 
 _HYPHENS = frozenset("-\u2010\u2011")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _LINE_BREAK = re.compile(r"\r\n|[\n\r\x85\u2028]")
-# No rule of the tokenizer looks across these: after a line, or else between two long words.
-_PASSAGE_ENDS = [re.compile(end) for end in (r"\n\s*", r"\w{4} (?=\w{4})", r"\s+")]
 
 
 def normalise(text: str) -> str:
@@ -71,32 +66,6 @@ def find_words(
     return positions, np.diff(segments, prepend=-1) != 0
 
 
-def blank_pipeline(lang: str) -> Language:
-    try:
-        return get_lang_class(lang)()
-    except ImportError as error:
-        cause = str(error).splitlines()[0]
-        raise MweError(f"spaCy can't load the language '{lang}': {cause}") from error
-
-
-def load_pipeline(name: str, lang: str | None) -> Language:
-    try:
-        nlp = load_model(name)
-    except OSError as error:
-        raise MweError(
-            f"Can't load the spaCy pipeline '{name}'. Give its folder, or install it with "
-            f"`python -m spacy download {name}`."
-        ) from error
-    if lang not in (None, nlp.lang):
-        raise MweError(f"The pipeline '{name}' is for the language '{nlp.lang}', not '{lang}'.")
-    return nlp
-
-
-@lru_cache(maxsize=2)
-def shared_pipeline(lang: str) -> Language:
-    return blank_pipeline(lang)
-
-
 def split_expression(text: str, lang: str) -> tuple[str, ...]:
     """The normalised words of an expression as a user wrote it, and its punctuation."""
     if not is_encodable(text):
@@ -109,17 +78,3 @@ def words_among(tokens: Sequence[str], spaces: np.ndarray) -> tuple[str, ...]:
     roles = np.array([role_of(token) for token in tokens])
     skipped = skipped_tokens(roles, spaces, np.zeros(len(tokens), bool)) | (roles == BLANK_LINE)
     return tuple(normalise(token) for token, skip in zip(tokens, skipped, strict=True) if not skip)
-
-
-def passages(document: str) -> Iterator[str]:
-    """A long document in parts that give the same tokens, so that no Doc needs much memory."""
-    start = 0
-    while len(document) - start > 2 * PASSAGE_CHARS:
-        window = (start + PASSAGE_CHARS, start + 2 * PASSAGE_CHARS)
-        found = next(filter(None, (end.search(document, *window) for end in _PASSAGE_ENDS)), None)
-        whole = found and found.re.match(document, found.start())
-        if not whole:
-            break
-        yield document[start : whole.end()]
-        start = whole.end()
-    yield document[start:]

@@ -23,8 +23,8 @@ from ..model.model import Model
 from ..model.saving import SavedModel, check_model_output, load_model
 from ..stats.statistics import Statistics, open_statistics
 from ..terms.adapting import adapt
+from ..text.pipelines import load_pipeline
 from ..text.sentence import Sentence
-from ..text.words import load_pipeline
 from .examples import Examples
 from .learning import learn_tagger
 

@@ -10,7 +10,8 @@ from sklearn.utils.extmath import randomized_svd
 from ..common.hashing import Table, hash_words, short_keys
 from ..matching.wordtypes import CLASSES, Vocabulary, class_clues
 from ..stats.statistics import Statistics
-from ..text.words import normalise, shared_pipeline
+from ..text.pipelines import shared_pipeline
+from ..text.words import normalise
 
 MOST_CORPUS_WORDS = 30_000
 MOST_TRAINING_WORDS = 25_000

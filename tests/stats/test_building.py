@@ -9,7 +9,7 @@ from support import DEMO, contents, random_lines, write
 from spacy_mwe_context import MweError, Statistics, build
 from spacy_mwe_context.stats import building, bundles
 from spacy_mwe_context.stats.budget import MB, Budget, parse_memory
-from spacy_mwe_context.text.words import PASSAGE_CHARS
+from spacy_mwe_context.text.passages import PASSAGE_CHARS
 
 
 @pytest.fixture
