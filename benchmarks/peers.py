@@ -16,7 +16,7 @@ app = typer.Typer()
 def documents(corpus: Iterable[Path]) -> Iterator[str]:
     options = ReadOptions()
     for file in corpus_files(corpus):
-        yield from read_documents(file, options, options.bad_records())
+        yield from (d.text for d in read_documents(file, options, options.bad_records()))
 
 
 def segments(corpus: Iterable[Path]) -> Iterator[list[str]]:

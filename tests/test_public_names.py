@@ -15,7 +15,7 @@ ARGUMENTS = {
     "Statistics": "path",
     "annotate": "texts model pipeline lang threshold merge",
     "build": "corpus output lang min_count n_process memory scheduler unit encoding "
-    "text_field skip_bad progress",
+    "text_field skip_bad progress texts id_field",
     "evaluate_gold": "gold model pipeline lang threshold encoding skip_bad",
     "evaluate_labels": "statistics labels features encoding skip_bad",
     "explain": "statistics expression model lexicon top encoding",
@@ -29,7 +29,7 @@ FLAGS = {
     "annotate": "--format --merge --joiner --model --pipeline --lang --threshold --output"
     " -o --unit --encoding --text-field --skip-bad",
     "build": "--output -o --lang --min-count --n-process --memory --scheduler --unit "
-    "--encoding --text-field --skip-bad",
+    "--encoding --text-field --skip-bad --id-field",
     "features": "--output -o",
     "train": "--output -o --labels --lexicon --gold --model-labelled --base --pipeline"
     " --features --reference --about --encoding --skip-bad",

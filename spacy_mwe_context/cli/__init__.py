@@ -7,12 +7,14 @@ import io
 import os
 import signal
 import sys
+import warnings
 
 import typer
 
 from ..common.errors import MweError
-from ..common.startup import keep_torch_out_of_spacy
+from ..common.startup import print_warnings_plainly
 from . import corpora, models, terms, texts
+from .guarding import guarded
 
 INTERRUPTED = 130
 
@@ -27,7 +29,7 @@ for command in (
     *(texts.annotate, corpora.build, corpora.features, models.train, models.evaluate),
     *(terms.extract, terms.explain, terms.report, models.teach),
 ):
-    app.command()(command)
+    app.command()(guarded(command))
 
 
 def main() -> None:
@@ -37,10 +39,10 @@ def main() -> None:
     # Ending as on Ctrl-C lets drafts and temporary statistics be removed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        if not any(argument.startswith("--pipeline") for argument in sys.argv):
-            keep_torch_out_of_spacy()
         try:
-            app(prog_name="mwe-context")
+            with warnings.catch_warnings():
+                print_warnings_plainly()
+                app(prog_name="mwe-context")
         finally:
             sys.stdout.flush()
     except KeyboardInterrupt:
@@ -48,6 +50,12 @@ def main() -> None:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (MweError, OSError) as error:
-        sys.exit(f"Error: {' '.join(str(error).splitlines())}")
+        sys.exit(f"Error: {' '.join(_message_of(error).splitlines())}")
     except MemoryError:
         sys.exit("Error: out of memory. Give less input at once, or a smaller --memory.")
+
+
+def _message_of(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}."
+    return str(error)

@@ -22,6 +22,7 @@ def build(
     encoding: options.Encoding = "utf-8",
     text_field: options.TextField = "text",
     skip_bad: options.SkipBad = False,
+    id_field: options.IdField = "id",
 ) -> None:
     """Count the n-grams of a corpus, and their contexts."""
     from ..stats.building import build
@@ -38,6 +39,7 @@ def build(
         encoding=encoding,
         text_field=text_field,
         skip_bad=skip_bad,
+        id_field=id_field,
         progress=True,
     )
     remark_skipped(stats.meta["skipped_records"])

@@ -27,6 +27,7 @@ Gold = Annotated[list[Path] | None, Option(help="A .cupt, .conllulex or .spacy f
 Unit = Annotated[str, Option(help="What a document is in a text file: line, paragraph or file.")]
 Encoding = Annotated[str, Option(help="The encoding of the input files.")]
 TextField = Annotated[str, Option(help="The field or column that has the text.")]
+IdField = Annotated[str, Option(help="The field or column that names a document.")]
 SkipBad = Annotated[bool, Option("--skip-bad", help="Skip and count bad records.")]
 
 Processes = Annotated[int, Option(help="Worker processes, or -1 for one a core.")]

@@ -6,26 +6,20 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from ..common.errors import MweError
-from ..common.storage import new_file
+from ..common.storage import new_text_file
+from ..formats.outputs import output_format
+from ..formats.suffixes import STANDARD_STREAM
+
+__all__ = ["output_format"]
 
 
 @contextmanager
 def output_stream(path: Path | None) -> Iterator[TextIO]:
-    if path is None or path == Path("-"):
+    if path is None or path == STANDARD_STREAM:
         yield sys.stdout
     else:
-        with new_file(path) as draft, draft.open("w", encoding="utf-8", newline="") as out:
+        with new_text_file(path) as out:
             yield out
-
-
-def output_format(given: str | None, path: Path | None, formats: Sequence[str]) -> str:
-    """Unless it is given, the one that the output's suffix names, or else the first."""
-    suffix = path.suffix.lower().lstrip(".") if path else ""
-    chosen = given.lower() if given else suffix if suffix in formats else formats[0]
-    if chosen not in formats:
-        raise MweError(f"--format must be one of {', '.join(formats)}, not '{given}'.")
-    return chosen
 
 
 def remark(text: str) -> None:

@@ -1,7 +1,10 @@
-"""Keeping the processes that we start small."""
+"""Setting up the processes that we start: the command, and its workers."""
 
 import sys
+import warnings
 from importlib import import_module
+
+from .errors import MweWarning
 
 
 def keep_torch_out_of_spacy() -> None:
@@ -17,3 +20,13 @@ def keep_torch_out_of_spacy() -> None:
         import_module("thinc.compat")
     finally:
         del sys.modules["torch"]
+
+
+def print_warnings_plainly() -> None:
+    """A line each on standard error, without the place in the code."""
+
+    def show(message: Warning | str, *_: object, **__: object) -> None:
+        print(f"Warning: {message}", file=sys.stderr)
+
+    warnings.showwarning = show
+    warnings.simplefilter("default", MweWarning)

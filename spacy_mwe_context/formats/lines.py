@@ -14,10 +14,11 @@ from xopen import xopen
 from ..common.errors import MweError
 from ..common.storage import AnyPath, as_paths
 from ..text.words import is_encodable
+from .outputs import is_being_written
+from .suffixes import STANDARD_STREAM, suffix_of
 
-STANDARD_INPUT = Path("-")
+STANDARD_INPUT = STANDARD_STREAM
 MAX_LINE_CHARS = 32_000_000
-COMPRESSIONS = (".gz", ".bz2", ".xz")
 
 _OFFICE_SUFFIXES = (".xlsx", ".xls", ".ods", ".numbers", ".docx", ".doc", ".odt", ".pdf", ".zip")
 
@@ -31,16 +32,13 @@ class BadRecords:
     count: int = 0
 
     def report(self, path: Path, line: int, cause: str) -> None:
+        self.report_at(f"{path}, line {line}", cause)
+
+    def report_at(self, source: str, cause: str) -> None:
         if not self.skip:
             hint = " --skip-bad skips such records." if self.can_skip else ""
-            raise MweError(f"{path}, line {line}: {cause}.{hint}")
+            raise MweError(f"{source}: {cause}.{hint}")
         self.count += 1
-
-
-def suffix_of(path: Path) -> str:
-    """The suffix that names the format, in lower case and without that of a compression."""
-    suffix = path.suffix.lower()
-    return Path(path.stem).suffix.lower() if suffix in COMPRESSIONS else suffix
 
 
 def check_is_file(path: Path) -> None:
@@ -52,7 +50,12 @@ def files_in(paths: AnyPath | Iterable[AnyPath]) -> list[Path]:
     """A folder stands for the files directly in it, which may be none."""
     files = []
     for path in as_paths(paths):
-        files += sorted(filter(Path.is_file, path.glob("[!.]*"))) if path.is_dir() else [path]
+        if path.is_dir():
+            files += sorted(
+                f for f in path.glob("[!.]*") if f.is_file() and not is_being_written(f)
+            )
+        else:
+            files.append(path)
     for file in files:
         check_is_file(file)
     return files

@@ -12,7 +12,6 @@ from spacy.vocab import Vocab
 from ..common.errors import MweError, needs_extra
 from .lines import BadRecords, check_is_file, open_bytes
 
-JSONL_SUFFIXES = (".jsonl", ".ndjson", ".json")
 MAX_DOCBIN_BYTES = 2**30
 _CHUNK_BYTES = 2**14
 
@@ -34,21 +33,24 @@ def read_jsonl(
             bad.report(path, number, "not a JSON object. JSON Lines has a whole one on each line")
 
 
-def read_parquet_column(path: Path, column: str) -> Iterator[tuple[int, Any]]:
+def read_parquet(path: Path, column: str, optional: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Numbered rows with two columns, which are named in lower case."""
     with needs_extra("parquet", f"Reading {path}"):
         import pyarrow
         import pyarrow.parquet
     check_is_file(path)
     try:
         with pyarrow.parquet.ParquetFile(path, buffer_size=2**20, pre_buffer=False) as file:
-            names = {name.lower(): name for name in file.schema_arrow.names}
-            if column.lower() not in names:
+            names = {name.strip().lower(): name for name in file.schema_arrow.names}
+            if column not in names:
                 raise MweError(
                     f"{path} has no column '{column}', only {', '.join(names.values())}. "
                     "Choose one with --text-field."
                 )
-            batches = file.iter_batches(64, columns=[names[column.lower()]], use_threads=False)
-            yield from enumerate((cell for batch in batches for cell in batch[0].to_pylist()), 1)
+            wanted = {name: names[name] for name in (column, optional) if name in names}
+            batches = file.iter_batches(64, columns=list(wanted.values()), use_threads=False)
+            for number, row in enumerate((r for batch in batches for r in batch.to_pylist()), 1):
+                yield number, {name: row[in_file] for name, in_file in wanted.items()}
     except (pyarrow.ArrowException, OSError, UnicodeError) as error:
         raise MweError(f"{path} isn't a whole Parquet file: {error}") from error
 

@@ -9,10 +9,11 @@ from typing import Any
 from xml.etree import ElementTree
 
 from ..common.errors import MweError
-from ..text.sentence import UNKNOWN_KIND, kind_of
+from ..text.sentence import UNKNOWN_KIND, kind_of, type_of
 from ..text.words import is_encodable
 from .lines import BadRecords, open_bytes, read_lines, suffix_of
-from .records import JSONL_SUFFIXES, read_jsonl
+from .records import read_jsonl
+from .suffixes import JSON_SUFFIXES
 from .tables import HEADER_SEARCH_LINES, Line, find_header, read_table, without_formula_guard
 
 MAX_LIST_LINES = 5_000_000
@@ -29,19 +30,20 @@ class Listed:
     text: str
     kind: str = UNKNOWN_KIND
     is_expression: bool = True
+    type: str = ""
 
 
 def read_labels(path: Path, encoding: str, bad: BadRecords) -> list[Listed]:
     """The marked rows of a table with the columns `expression` and `label`."""
     labels = []
     for number, row in _rows(path, _bounded_lines(path, encoding, bad), ["label"], bad):
-        mark = "" if row.get("label") is None else str(row["label"]).strip().lower()
+        mark = _mark(row)
         if not mark:
             continue
         if not (_YES.fullmatch(mark) or _NO.fullmatch(mark)):
             bad.report(path, number, f"the label must be 1, 0 or empty, not {mark[:40]!r}")
         elif text := _expression(path, number, row, bad):
-            labels.append(Listed(text, _kind(row), bool(_YES.fullmatch(mark))))
+            labels.append(Listed(text, _kind(row), bool(_YES.fullmatch(mark)), _type(row)))
     if not labels:
         raise MweError(f"{path} has no labels: no row has 1 or 0 in its 'label' column.")
     return labels
@@ -62,9 +64,9 @@ def read_known(path: Path, encoding: str, bad: BadRecords) -> list[Listed]:
         else:
             rows = _rows(path, lines, [], bad)
         known = [
-            Listed(text, _kind(row))
+            Listed(text, _kind(row), type=_type(row))
             for number, row in rows
-            if (text := _expression(path, number, row, bad))
+            if not _NO.fullmatch(_mark(row)) and (text := _expression(path, number, row, bad))
         ]
     if not known:
         raise MweError(f"{path} is empty: it lists no expression.")
@@ -86,7 +88,7 @@ def _bounded_lines(path: Path, encoding: str, bad: BadRecords) -> Iterator[Line]
 def _rows(
     path: Path, lines: Iterator[Line], other_columns: list[str], bad: BadRecords
 ) -> Iterator[tuple[int, dict[str, Any]]]:
-    if suffix_of(path) in JSONL_SUFFIXES:
+    if suffix_of(path) in JSON_SUFFIXES:
         return read_jsonl(path, lines, bad)
     return read_table(path, lines, ["expression", *other_columns], bad)
 
@@ -102,6 +104,14 @@ def _expression(path: Path, number: int, row: dict[str, Any], bad: BadRecords) -
     else:
         return without_formula_guard(" ".join(text.split()))
     return None
+
+
+def _mark(row: dict[str, Any]) -> str:
+    return "" if row.get("label") is None else str(row["label"]).strip().lower()
+
+
+def _type(row: dict[str, Any]) -> str:
+    return type_of(str(row.get("type") or ""))
 
 
 def _kind(row: dict[str, Any]) -> str:

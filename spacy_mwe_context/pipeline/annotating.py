@@ -80,7 +80,9 @@ def annotate_files(
                 (sourced_doc_of(s, nlp.vocab) for s in sentences), batch_size=BATCH_TEXTS
             )
         else:
-            docs = annotate_texts(nlp, (t for f in alike for t in read_documents(f, options, bad)))
+            docs = annotate_texts(
+                nlp, (d.text for f in alike for d in read_documents(f, options, bad))
+            )
         yield from (merge_expressions(doc, SPANS_KEY) for doc in docs) if merge else docs
 
 

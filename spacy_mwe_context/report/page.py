@@ -5,7 +5,7 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ..common.storage import AnyPath, new_file
+from ..common.storage import AnyPath, new_text_file
 from ..formats.lines import BadRecords, files_in
 from ..lexicon.evaluation import find_labelled
 from ..stats.statistics import Statistics, open_statistics
@@ -34,7 +34,7 @@ def write_report(
     """Returns the number of bad records that were skipped."""
     stats, bad = open_statistics(statistics), BadRecords(skip_bad, can_skip=True)
     selection, label_files = Selection(top, rank, names=names), files_in(labels)
-    with new_file(Path(output)) as draft:
+    with new_text_file(Path(output)) as out:
         ranking = Ranking.learn(stats, model, lexicon, encoding, bad)
         experiment = None
         if label_files:
@@ -59,5 +59,5 @@ def write_report(
             rows=rows,
             experiment=experiment,
         )
-        draft.write_text(page, encoding="utf-8")
+        out.write(page)
     return bad.count

@@ -8,11 +8,12 @@ from typing import Any
 from ..common.errors import MweError
 from .assembling import assemble
 from .contexts import Significant, find_contexts, finish_candidates, total_circumfixes
+from .folder import discard
 from .ngrams import Level, count_longer, count_words, filter_ngrams
 from .numbering import Numbering, number_keys, number_words
 from .runs import choose_ranges, ranges_from
 from .statistics import CANDIDATE_SIZES, SIZES, SizeCounts
-from .steps import Steps, discard
+from .steps import Steps
 
 MAX_WORDS = 20_000_000_000
 MAX_IDS = 2**32 - 1  # so that two of them fit in a key

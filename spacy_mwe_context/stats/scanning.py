@@ -7,7 +7,7 @@ import numpy as np
 
 from ..common.hashing import POSITION_WEIGHTS, Table, hash_words, sequence_keys
 from ..text.words import ends_sentence
-from .shards import Shard
+from .shards import Origin, Shard
 from .statistics import SIZES, Statistics
 
 MOST_CONTEXT_TOKENS = 30  # on each side of a concordance line
@@ -16,7 +16,7 @@ MOST_CONTEXT_TOKENS = 30  # on each side of a concordance line
 class Stretch:
     """One shard, with an item a place (see `Layout`)."""
 
-    def __init__(self, shard: Shard, marks: np.ndarray) -> None:
+    def __init__(self, shard: Shard, marks: np.ndarray, first_document: int = 0) -> None:
         self.shard, self.layout = shard, shard.layout()
         self.marks = marks  # bit n-1: a significant n-gram starts here
         self.spelling_at = self.layout.spread(
@@ -24,6 +24,21 @@ class Stretch:
         )
         self.token_at = self.layout.spread(self.layout.positions)
         self._keys = np.append(shard.keys, np.uint64(0))
+        self.first_document = first_document
+        self._document_starts = np.flatnonzero(shard.starts)
+
+    def documents_at(self, places: np.ndarray) -> np.ndarray:
+        """The number of the document at each place. Numbers run from 0 over the whole corpus."""
+        within = self._document_starts.searchsorted(self.token_at[places], "right") - 1
+        return self.first_document + within
+
+    def origin_of(self, document: int) -> Origin:
+        """The id and source of one of this shard's documents. Either may be None."""
+        return self._origins[document - self.first_document]
+
+    @cached_property
+    def _origins(self) -> list[Origin]:
+        return self.shard.origins()
 
     def windows(self, places: np.ndarray, sizes: np.ndarray, width: int) -> np.ndarray:
         """The spellings of `sizes` words from each place, padded with -1."""
@@ -103,7 +118,9 @@ class Wanted:
 
 
 def stretches(stats: Statistics) -> Iterator[Stretch]:
-    start = 0
+    start = documents = 0
     for name, places in stats.meta["shards"].items():
-        yield Stretch(Shard.load(stats.path / name), stats["marks"][start : start + places])
+        shard = Shard.load(stats.path / name)
+        yield Stretch(shard, stats["marks"][start : start + places], documents)
         start += places
+        documents += int(shard.starts.sum())

@@ -1,9 +1,10 @@
 """A shard: some tokenised documents, with their original spelling."""
 
+import json
 import zipfile
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +12,17 @@ import numpy as np
 from ..common.errors import MweError
 from ..common.hashing import hash_words
 from ..common.storage import narrowest, new_file
+from ..formats.documents import DocumentId
 from ..text.words import HYPHEN, find_words, normalise, role_of
 from .strings import Strings
+
+_SIGNS_OF_DAMAGE = (zipfile.BadZipFile, ValueError, KeyError, EOFError, NotImplementedError)
+
+Origin = tuple[DocumentId, str | None]  # a document's id and source
+
+
+def pack_origins(origins: Sequence[Origin]) -> bytes:
+    return zlib.compress(json.dumps(origins).encode(), 1)
 
 
 def word_keys(words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
@@ -32,6 +42,7 @@ class Shard:
     capitalised: np.ndarray
     keys: np.ndarray
     subkeys: np.ndarray
+    packed_origins: bytes = b""  # version 1 has none
 
     @classmethod
     def of(
@@ -50,9 +61,11 @@ class Shard:
                 flags = np.unpackbits(saved["flags"], axis=1, count=len(tokens)).astype(bool)
                 spellings = Strings(saved["text"], saved["offsets"].astype(np.int64))
                 columns = (saved[name] for name in ("roles", "capitalised", "keys", "subkeys"))
-                return cls(tokens, flags[0], flags[1], spellings, *columns)
-        except (FileNotFoundError, zipfile.BadZipFile, ValueError, KeyError, EOFError) as error:
-            raise MweError(f"{path} is damaged. Delete its folder and build again.") from error
+                origins = saved["origins"].tobytes() if "origins" in saved else b""
+                shard = cls(tokens, flags[0], flags[1], spellings, *columns)
+                return replace(shard, packed_origins=origins)
+        except (FileNotFoundError, *_SIGNS_OF_DAMAGE) as error:
+            raise MweError(f"{path} is damaged. The same `build` command repairs it.") from error
 
     def save(self, path: Path) -> None:
         with new_file(path) as draft, draft.open("wb") as file:
@@ -66,7 +79,14 @@ class Shard:
                 capitalised=self.capitalised,
                 keys=self.keys,
                 subkeys=self.subkeys,
+                origins=np.frombuffer(self.packed_origins, np.uint8),
             )
+
+    def origins(self) -> list[Origin]:
+        """The id and source of each document."""
+        if not self.packed_origins:
+            return [(None, None)] * int(self.starts.sum())
+        return list(map(tuple, json.loads(zlib.decompress(self.packed_origins))))
 
     def layout(self) -> "Layout":
         positions, opens_segment = find_words(self.roles[self.tokens], self.spaces, self.starts)

@@ -1,23 +1,23 @@
 """Saved statistics: what the folder holds, and reading it through memory maps."""
 
+import zlib
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any
 
 import numpy as np
 
 from ..common.errors import MweError
 from ..common.hashing import hash_words
-from ..common.storage import META, AnyPath, check_version, format_of, read_json
+from ..common.storage import META, AnyPath, check_version, read_json
+from .folder import FORMAT, is_statistics
 from .strings import Strings, offsets_of
 
-FORMAT = "spacy-mwe-context statistics"
-FORMAT_VERSION = 1
-TEXT = "text"
-LOCK = "build.lock"
+FORMAT_VERSION = 2
 
 SIZES = range(1, 8)
 CANDIDATE_SIZES = range(2, 5)
@@ -37,6 +37,9 @@ COLUMNS = (
 )
 BLOCK_ROWS = 100_000
 
+_ARRAYS = (*COLUMNS, "word_keys", "word_counts", "word_lengths", "word_text", "marks")
+_NEVER_ZERO = ("x6", "x9", "x10", "head", "tail", "word_keys", "word_counts")
+
 
 @dataclass(frozen=True)
 class SizeCounts:
@@ -50,9 +53,16 @@ class SizeCounts:
     significant: int
 
 
-def is_statistics(path: Path) -> bool:
-    """Also true of a folder whose build hasn't finished."""
-    return path.is_dir() and ((path / LOCK).exists() or format_of(path) == FORMAT)
+def checksums_of(folder: Path) -> dict[str, int]:
+    return {name: _checksum(folder / f"{name}.npy") for name in _ARRAYS}
+
+
+def _checksum(path: Path) -> int:
+    checksum = 0
+    with path.open("rb") as file:
+        while chunk := file.read(2**20):
+            checksum = zlib.crc32(chunk, checksum)
+    return checksum
 
 
 class Statistics:
@@ -65,11 +75,9 @@ class Statistics:
         try:
             self.lang: str = self.meta["lang"]
             self.sizes = [SizeCounts(**row) for row in self.meta["sizes"]]
-            names = (*COLUMNS, "word_keys", "word_counts", "word_lengths", "word_text", "marks")
-            folder = self.path / self.meta["counts"]
-            self._arrays = {n: np.asarray(np.load(folder / f"{n}.npy", "r")) for n in names}
-        except (FileNotFoundError, ValueError, KeyError, TypeError, EOFError) as error:
-            raise MweError(f"{path} is damaged ({error}). Build it again.") from error
+            self._arrays = {name: self._load(name) for name in _ARRAYS}
+        except (KeyError, TypeError, AttributeError) as error:
+            raise _damaged(self.path / META) from error
 
     @staticmethod
     def read_meta(path: Path) -> dict[str, Any]:
@@ -79,13 +87,31 @@ class Statistics:
             raise MweError(
                 f"{path} isn't a folder of statistics. Make one with `mwe-context build`."
             )
-        if format_of(path) != FORMAT:
+        if not (path / META).exists():
             raise MweError(
                 f"The build of {path} hasn't finished. Run the same command to resume it."
             )
-        meta = read_json(path / META)
+        try:
+            meta = read_json(path / META)
+        except MweError as error:
+            raise _damaged(path / META) from error
+        if not isinstance(meta, dict) or meta.get("format") != FORMAT:
+            raise _damaged(path / META)
         check_version(meta, FORMAT_VERSION, path)
         return meta
+
+    def _load(self, name: str) -> np.ndarray:
+        path = self.path / self.meta["counts"] / f"{name}.npy"
+        try:
+            if self.meta["format_version"] > 1 and _checksum(path) != self.meta["checksums"][name]:
+                raise _damaged(path)
+            array = np.asarray(np.load(path, "r"))
+        except (FileNotFoundError, ValueError, EOFError, TokenError) as error:
+            raise _damaged(path) from error
+        # Version 1 has no checksums, so this is all that shows an array to be zeroed.
+        if name in _NEVER_ZERO and not array.all():
+            raise _damaged(path)
+        return array
 
     def __len__(self) -> int:
         return len(self._arrays["x9"])
@@ -147,6 +173,10 @@ class Statistics:
         for words, values, counts in described:
             row = dict(zip(PAPER_COLUMNS, values, strict=True))
             yield {"expression": " ".join(words), **row, "x11": counts[: len(words)]}
+
+
+def _damaged(path: Path) -> MweError:
+    return MweError(f"{path} is damaged. The same `build` command repairs it.")
 
 
 def open_statistics(statistics: Statistics | AnyPath) -> Statistics:

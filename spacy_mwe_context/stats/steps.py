@@ -1,6 +1,5 @@
 """Steps that can be resumed: each task fills a folder that appears only when it is whole."""
 
-import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -40,8 +39,3 @@ def run_once(task: Callable[..., Any], folder: Path, arguments: tuple) -> Any:
         with new_folder(folder) as draft:
             write_json(draft / _SUMMARY, task(draft, *arguments))
     return read_json(folder / _SUMMARY)
-
-
-def discard(folders: Sequence[Path]) -> None:
-    for folder in folders:
-        shutil.rmtree(folder, ignore_errors=True)

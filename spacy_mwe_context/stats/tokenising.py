@@ -1,56 +1,39 @@
-"""The two tasks that turn files into shards: cutting them into pieces, and tokenising a piece."""
+"""The task that turns a piece of the corpus into a shard."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import srsly
 from spacy.attrs import ORTH, SPACY
 from spacy.tokenizer import Tokenizer
+from spacy.tokens import Doc
 
-from ..formats.corpus import CorpusFile, ReadOptions, read_documents
+from ..common.errors import MweError
 from ..text.passages import passages
 from ..text.pipelines import blank_pipeline
 from ..text.words import WORD
+from .pieces import Tokenised, read_piece
 from .runs import distinct
 from .shards import Shard
 
-PIECE_CHARS = 3_000_000
-DOCUMENT_OVERHEAD_CHARS = 20
 BYTES_PER_CACHED_CHUNK = 700
 
 _this_thread = threading.local()
 
 
-def cut_into_pieces(folder: Path, files: Sequence[CorpusFile], options: ReadOptions) -> dict:
-    bad = options.bad_records()
-    piece: list[str] = []
-    pieces = documents = length = 0
-    for text in (text for file in files for text in read_documents(file, options, bad)):
-        if not text or text.isspace():
-            continue
-        if piece and length + len(text) > PIECE_CHARS:
-            srsly.write_msgpack(folder / f"{pieces}.msgpack", piece)
-            piece, pieces, length = [], pieces + 1, 0
-        piece.append(text)
-        documents += 1
-        length += len(text) + DOCUMENT_OVERHEAD_CHARS
-    if piece:
-        srsly.write_msgpack(folder / f"{pieces}.msgpack", piece)
-    return {"pieces": pieces + bool(piece), "documents": documents, "skipped": bad.count}
-
-
 def tokenise_piece(piece: Path, shard_path: Path, lang: str, cache_bytes: int) -> int:
     """Writes the shard unless it is there already, and returns its number of words."""
-    if shard_path.exists():
+    try:
         shard = Shard.load(shard_path)
-    else:
+    except MweError:
         tokeniser = getattr(_this_thread, "tokeniser", None)
         if tokeniser is None or tokeniser.lang != lang or tokeniser.size() > cache_bytes:
             _this_thread.tokeniser = tokeniser = None
             _this_thread.tokeniser = tokeniser = Tokeniser(lang)
-        shard = tokeniser.shard_of(srsly.read_msgpack(piece))
+        documents, origins = read_piece(piece)
+        shard = replace(tokeniser.shard_of(documents), packed_origins=origins)
         shard.save(shard_path)
     return int(np.count_nonzero(shard.roles[shard.tokens] == WORD))
 
@@ -76,11 +59,11 @@ class Tokeniser:
     def size(self) -> int:
         return BYTES_PER_CACHED_CHUNK * max(len(self.cached), len(self.nlp.vocab))
 
-    def shard_of(self, documents: Sequence[str]) -> Shard:
+    def shard_of(self, documents: Sequence[str | Tokenised]) -> Shard:
         arrays, starts, length = [], [], 0
         for document in documents:
             starts.append(length)
-            for doc in self.nlp.pipe(map(self._with_chunks_cached, passages(document))):
+            for doc in self._docs_of(document):
                 arrays.append(doc.to_array([ORTH, SPACY]))
                 length += len(doc)
         hashes, spaces = np.concatenate(arrays).T
@@ -89,6 +72,11 @@ class Tokeniser:
         is_start[starts] = True
         strings = self.nlp.vocab.strings
         return Shard.of(tokens, spaces > 0, is_start, [strings[key] for key in spellings.tolist()])
+
+    def _docs_of(self, document: str | Tokenised) -> Iterable[Doc]:
+        if isinstance(document, str):
+            return self.nlp.pipe(map(self._with_chunks_cached, passages(document)))
+        return [Doc(self.nlp.vocab, *document)]
 
     def _with_chunks_cached(self, passage: str) -> str:
         # After a text's first special case, such as "don't" or a line break, spaCy stops adding

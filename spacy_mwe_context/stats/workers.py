@@ -15,7 +15,7 @@ from typing import Any
 
 from ..common.errors import MweError, needs_extra
 from ..common.progress import with_progress
-from ..common.startup import keep_torch_out_of_spacy
+from ..common.startup import keep_torch_out_of_spacy, print_warnings_plainly
 
 CONNECT_SECONDS = 15
 
@@ -60,6 +60,7 @@ def local_workers(processes: int, progress: bool) -> Iterator[Workers]:
 def _start_worker(lifeline: Connection) -> None:
     _exit_when_cut(lifeline)
     keep_torch_out_of_spacy()
+    print_warnings_plainly()
 
 
 def _exit_when_cut(lifeline: Connection) -> None:

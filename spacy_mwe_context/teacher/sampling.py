@@ -70,7 +70,7 @@ def _splitter(lang: str) -> Language:
 
 def _lines(file: CorpusFile, options: ReadOptions) -> Iterator[str]:
     documents = read_documents(file, options, options.bad_records())
-    return (" ".join(line.split()) for text in documents for line in text.splitlines())
+    return (" ".join(line.split()) for d in documents for line in d.text.splitlines())
 
 
 def _sentences(nlp: Language, lines: Iterable[str]) -> Iterator[Sentence]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..common.errors import MweError, needs_extra
-from ..common.storage import AnyPath, as_paths, new_file
+from ..common.storage import AnyPath, as_paths, new_text_file
 from ..formats.annotated import CUPT_HEADER, as_cupt
 from ..formats.corpus import ReadOptions, corpus_files
 from ..formats.gold import read_gold
@@ -42,7 +42,7 @@ def teach(
     sampled = {tuple(sentence.words) for sentence in sentences}
     uses = sample_formula_uses(files, lang, options, lessons)
     sentences += [sentence for sentence in uses if tuple(sentence.words) not in sampled]
-    with new_file(output) as draft, draft.open("w", encoding="utf-8", newline="") as out:
+    with new_text_file(output) as out:
         teacher = fine_tune(lessons, encoder, epochs, bfloat16)
         out.write(CUPT_HEADER)
         out.writelines(map(as_cupt, label(teacher, sentences)))

@@ -22,7 +22,7 @@ JSONL = '{"id": 1, "text": "Crème brûlée; of course"}\n{"Text": "He said \\"n
 def documents(path, bad=None, **options):
     options = ReadOptions(**options)
     files, bad = corpus_files([path]), bad or options.bad_records()
-    return [text for file in files for text in read_documents(file, options, bad) if text]
+    return [d.text for file in files for d in read_documents(file, options, bad) if d.text]
 
 
 SAVED = {

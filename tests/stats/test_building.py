@@ -1,14 +1,18 @@
 import errno
+import json
 import os
 
 import numpy as np
 import pytest
 from filelock import FileLock
-from support import DEMO, contents, random_lines, write
+from spacy.tokens import Doc
+from spacy.vocab import Vocab
+from support import DEMO, ROOT, contents, random_lines, write
 
 from spacy_mwe_context import MweError, Statistics, build
-from spacy_mwe_context.stats import building, bundles
+from spacy_mwe_context.stats import building, bundles, pieces
 from spacy_mwe_context.stats.budget import MB, Budget, parse_memory
+from spacy_mwe_context.stats.scanning import stretches
 from spacy_mwe_context.text.passages import PASSAGE_CHARS
 
 
@@ -46,7 +50,7 @@ def test_a_changed_setting_is_noticed(setting, corpus, tmp_path):
 
 def test_scratch_files_are_removed(demo_stats):
     names = {path.name.split("-")[0] for path in demo_stats.path.iterdir()}
-    assert names - {"build.lock"} == {"meta.json", "text", "counts"}
+    assert names == {"meta.json", "text", "counts"}
 
 
 def test_a_second_build_is_refused(corpus, tmp_path):
@@ -84,7 +88,7 @@ def test_a_full_disk_loses_nothing(writes, demo_stats, tmp_path, monkeypatch):
         build(DEMO / "corpus.txt", tmp_path / "stats")
     with pytest.raises(MweError, match="hasn't finished"):
         Statistics(tmp_path / "stats")
-    monkeypatch.setattr(bundles, "cut_into_pieces", None)
+    monkeypatch.setattr(bundles, "cut_files", None)
     assert contents(build(DEMO / "corpus.txt", tmp_path / "stats")) == contents(demo_stats)
 
 
@@ -125,3 +129,96 @@ def test_the_budget_limits_the_workers():
     budget = Budget.local(1024 * MB, most_workers=64)
     assert budget.workers == 3
     assert budget.workers * budget.bytes_per_worker < 1024 * MB
+
+
+def origins_by_place(stats):
+    return [
+        (stretch.spellings[stretch.spelling_at[place]], number, *stretch.origin_of(number))
+        for stretch in stretches(stats)
+        for place, number in zip(
+            stretch.layout.places, stretch.documents_at(stretch.layout.places), strict=True
+        )
+    ]
+
+
+def test_each_word_knows_its_document(tmp_path, monkeypatch):
+    monkeypatch.setattr(pieces, "PIECE_CHARS", 60)
+    monkeypatch.chdir(tmp_path)
+    rows = [("a", "hot dog one"), (7, None), (8, "(two hot dog"), (None, "hot dog three")]
+    write(tmp_path / "a.jsonl", "\n".join(json.dumps({"key": k, "text": t}) for k, t in rows))
+    found = origins_by_place(build("a.jsonl", "stats", id_field="key"))
+    assert [row for row in found if row[0] not in ("hot", "dog")] == [
+        ("one", 0, "a", "a.jsonl, line 1"),
+        ("two", 1, 8, "a.jsonl, line 3"),
+        ("three", 2, None, "a.jsonl, line 4"),
+    ]
+
+
+def test_version_1_has_documents_without_origins():
+    found = origins_by_place(Statistics(ROOT / "tests/saved/v1/statistics"))
+    assert {row[1:] for row in found} == {(number, None, None) for number in range(104)}
+
+
+def test_texts_in_memory_give_the_statistics_of_their_file(demo_stats, tmp_path):
+    lines = (DEMO / "corpus.txt").read_text("utf-8").splitlines()
+    stats = build(texts=iter([None, *lines, float("nan")]), output=tmp_path)
+    assert contents(stats) == contents(demo_stats)
+    assert origins_by_place(stats)[0][1:] == (0, 1, None)
+    assert contents(build(texts=lines[:60], output=tmp_path)) != contents(demo_stats)
+
+
+def test_a_doc_keeps_its_tokens(tmp_path):
+    docs = (Doc(Vocab(), ["cannot", "stay", word]) for word in ("here", "there"))
+    (row,) = build(texts=docs, output=tmp_path).features()
+    assert row["expression"] == "cannot stay"
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [{}, {"corpus": "a.txt", "texts": ["a"]}, {"corpus": ["a b " * 999]}, {"corpus": [None]}],
+)
+def test_texts_in_the_wrong_place_are_told_where_to_go(arguments, tmp_path):
+    with pytest.raises(MweError, match="texts="):
+        build(output=tmp_path / "stats", **arguments)
+    assert not any(tmp_path.iterdir())
+
+
+def test_a_stray_lock_does_not_make_a_folder_ours(tmp_path):
+    own = [write(tmp_path / "build.lock", ""), write(tmp_path / "text/novel/1.txt", "mine")]
+    with pytest.raises(MweError, match="other files"):
+        build(DEMO / "corpus.txt", tmp_path)
+    assert all(path.exists() for path in own)
+
+
+def test_files_put_among_the_statistics_stay(corpus, tmp_path):
+    folder = build(corpus, tmp_path / "stats").path
+    names = ("text/mine/a.txt", "scratch/a.txt", "counts-mine/a.txt", "terms.csv", ".a.draft")
+    own = [write(folder / name, "mine") for name in names]
+    build(corpus, folder, unit="file")
+    assert all(path.exists() for path in own)
+
+
+def test_statistics_inside_their_corpus_are_not_read(corpus):
+    first = contents(build(corpus, corpus / "stats"))
+    assert contents(build(corpus, corpus / "stats")) == first
+    assert contents(build(corpus, corpus / "other")) == first
+
+
+HARMS = {
+    "cut": lambda data: data[: len(data) // 2],
+    "emptied": lambda data: b"",
+    "zeroed": lambda data: bytes(len(data)),
+    "zeroed after the header": lambda data: data[:128].ljust(len(data), b"\0"),
+}
+
+
+@pytest.mark.parametrize("pattern", ["meta.json", "counts-*/x2.npy", "text/*/0.npz"])
+def test_damage_is_named_and_repaired(pattern, demo_stats, tmp_path):
+    (file,) = build(DEMO / "corpus.txt", tmp_path).path.glob(pattern)
+    for harm in HARMS.values():
+        write(file, harm(file.read_bytes()))
+        with pytest.raises(MweError, match=f"{file.name} is damaged"):
+            list(stretches(Statistics(tmp_path)))
+        repaired = build(DEMO / "corpus.txt", tmp_path)
+        assert contents(repaired) == contents(demo_stats)
+        assert origins_by_place(repaired) == origins_by_place(demo_stats)
