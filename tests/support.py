@@ -1,6 +1,7 @@
 """Paths and small helpers that the tests share."""
 
 import random
+import re
 import subprocess
 import sys
 import time
@@ -78,3 +79,24 @@ def contents(stats):
     folder = stats.path / stats.meta["counts"]
     arrays = {path.name: np.load(path).tolist() for path in folder.glob("*.npy")}
     return {name: array for name, array in arrays.items() if name != "marks.npy"}, stats.sizes
+
+
+def assert_parseme_accepts(cupt):
+    """PARSEME's rules for the header, the sentences' ids, and the marks of edition 2.0."""
+    verbal = r"VID|LVC\.(full|cause)|IVPC\.(full|semi)|IRV|MVC|IAV"
+    category = rf"([NA]V\.)?({verbal})|(N|Adj|Adv|Adp|Conj|Det|Pron|Intj)ID|NotMWE"
+    assert cupt.startswith("# global.columns = ID FORM ") and cupt.endswith("\n\n")
+    blocks, ids = cupt[:-2].split("\n\n"), set()
+    for block in blocks:
+        (sentence_id,) = re.findall(r"(?m)^# source_sent_id = (\S+ \S+ \S+)$", block)
+        ids.add(sentence_id)
+        rows = [line.split("\t") for line in block.split("\n") if line[0] != "#"]
+        assert all(len(row) == 11 and all(row) for row in rows)
+        assert all(row[10] == "*" for row in rows if not row[0].isdigit())
+        opened = 0
+        for mark in (mark for row in rows if row[10] != "*" for mark in row[10].split(";")):
+            number, _, named = mark.partition(":")
+            opened += bool(named)
+            assert re.fullmatch(category, named) if named else int(number) <= opened
+            assert not named or int(number) == opened
+    assert len(ids) == len(blocks)

@@ -3,21 +3,22 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
 
 from ..common.errors import MweError
-from ..text.sentence import NAME, UNKNOWN_KIND, Expression, Sentence, kind_by_tags, kind_of, type_of
+from ..text.sentence import Expression, Sentence, kind_of, type_of
+from .categories import NOT_MWE, category_of, meaning_of
 from .lines import BadRecords, read_lines, suffix_of
 from .tables import Line
 
 ANNOTATED_SUFFIXES = (".cupt", ".conllulex")
 MAX_SENTENCE_LINES = 2_500_000
 MWE_COLUMN = "PARSEME:MWE"
-NOT_MWE = "NotMWE"
 SCORES_COMMENT = "# mwe_scores ="
+# Has the kind and type of each expression whose category doesn't tell them, as in 1:NOUN.idiom.
+LABELS_COMMENT = "# mwe_labels ="
 CUPT_COLUMNS = [
     *["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"],
     MWE_COLUMN,
@@ -29,6 +30,8 @@ _DECLARATION = re.compile(r"#\s*global\.columns\s*=(.*)", re.IGNORECASE)
 _RANGE_OR_EMPTY_NODE = re.compile(r"(\d{1,9})([-.])(\d{1,9})")
 _SCORE = re.compile(r"(\d{1,9}):(0\.\d+|1\.0+)")
 _MARK = re.compile(r"(\d{1,9})(?::(.+))?")
+_LABEL = re.compile(r"(\d{1,9}):(\S+)")
+_SOURCE_ID = re.compile(r"# source_sent_id\s*=\s*\S+\s+\S+\s+\S+")
 
 Row = dict[str, str]
 
@@ -81,12 +84,15 @@ def _sentence(block: list[Line], columns: list[str]) -> Sentence:
     members: dict[int, list[int]] = defaultdict(list)
     categories: dict[int, str] = {}
     scores: dict[int, float] = {}
+    labels: dict[int, str] = {}
     unspaced: set[int] = set()
     unjudged: set[int] = set()
     for number, line in block:
         if line.startswith("#"):
             if line.startswith(SCORES_COMMENT):
                 scores = {int(group): float(score) for group, score in _SCORE.findall(line)}
+            elif line.startswith(LABELS_COMMENT):
+                labels = {int(group): label for group, label in _LABEL.findall(line)}
             elif not _DECLARATION.match(line):
                 sentence.source_lines.append(line.rstrip("\t"))
             continue
@@ -117,16 +123,12 @@ def _sentence(block: list[Line], columns: list[str]) -> Sentence:
     sentence.contractions = [c for c in sentence.contractions if c[1] < len(sentence.words)]
     for group, positions in members.items():
         if len(set(positions)) > 1:
-            category = categories[group]
+            category, places = categories[group], tuple(sorted(set(positions)))
             is_none = category.strip().lower() == NOT_MWE.lower()
             marks = sentence.non_expressions if is_none else sentence.expressions
-            found = Expression(
-                tuple(sorted(set(positions))),
-                kind_of(category),
-                type_of(category),
-                scores.get(group),
-            )
-            marks.append(_with_tags_heeded(found, sentence))
+            tags = [sentence.parts_of_speech[place] for place in places]
+            kind, type = _labelled(category, labels.get(group), tags) or meaning_of(category, tags)
+            marks.append(Expression(places, kind, type, scores.get(group)))
     return sentence
 
 
@@ -140,35 +142,67 @@ def _marks(number: int, row: Row) -> Iterator[tuple[int, str]]:
         yield int(match[1]), row.get("LEXCAT", match[2] or "")
 
 
-def _with_tags_heeded(expression: Expression, sentence: Sentence) -> Expression:
-    """Some files name no kind, and STREUSLE files names under nouns."""
-    tags = [sentence.parts_of_speech[member] for member in expression.members]
-    kind = kind_by_tags(tags) if expression.kind == UNKNOWN_KIND else expression.kind
-    is_name = expression.kind == "NOUN" and 2 * tags.count("PROPN") >= len(tags)
-    return replace(expression, kind=NAME if is_name and expression.score is None else kind)
+def _labelled(category: str, label: str | None, tags: list[str]) -> tuple[str, str] | None:
+    """The kind and type that our comment gives, unless someone has changed the category since."""
+    if label is None:
+        return None
+    meaning = kind_of(label), type_of(label)
+    return meaning if category in (NOT_MWE, category_of(*meaning, tags)) else None
 
 
-def as_cupt(sentence: Sentence) -> str:
+def cupt_blocks(sentences: Iterable[Sentence]) -> Iterator[str]:
+    """A whole file."""
+    yield CUPT_HEADER
+    yield from (as_cupt(sentence, number) for number, sentence in enumerate(sentences, 1))
+
+
+def as_cupt(sentence: Sentence, number: int = 1) -> str:
+    """`number` is the sentence's id, unless it came with one."""
+    marks, our_comments = _written_marks(sentence)
+    lines = sentence.source_lines or list(_plain_lines(sentence))
+    comments = [line for line in lines if line.startswith("#")]
+    if not any(map(_SOURCE_ID.fullmatch, comments)):
+        others = (line for line in comments if "source_sent_id" not in line.partition("=")[0])
+        comments = [f"# source_sent_id = . . {number}", *others]
+    rows = []
+    for line in (line for line in lines if not line.startswith("#")):
+        word_id = line.partition("\t")[0]
+        position = int(word_id) - 1 if word_id.isdigit() else -1
+        unmarked = "_" if position in sentence.unjudged else "*"
+        rows.append(f"{line}\t{';'.join(marks.get(position, ())) or unmarked}")
+    return "\n".join([*comments, *our_comments, *rows]) + "\n\n"
+
+
+def _written_marks(sentence: Sentence) -> tuple[dict[int, list[str]], list[str]]:
+    """The marks of each word, and comments with what those can't say."""
+    judged = [(e, True) for e in sentence.expressions]
+    judged += [(e, False) for e in sentence.non_expressions]
+    all_tags = sentence.parts_of_speech or [""] * len(sentence.words)
     marks: dict[int, list[str]] = defaultdict(list)
-    for number, expression in enumerate(sorted(sentence.expressions, key=lambda e: e.members), 1):
-        marks[expression.members[0]].append(f"{number}:{expression.kind}")
-        for member in expression.members[1:]:
+    notes: dict[str, list[str]] = {LABELS_COMMENT: [], SCORES_COMMENT: []}
+    for number, (e, is_expression) in enumerate(sorted(judged, key=lambda j: j[0].members), 1):
+        tags = [all_tags[member] for member in e.members]
+        category = category_of(e.kind, e.type, tags) if is_expression else NOT_MWE
+        marks[e.members[0]].append(f"{number}:{category}")
+        for member in e.members[1:]:
             marks[member].append(str(number))
-    lines = []
-    for line in sentence.source_lines or _plain_lines(sentence):
-        word_id = line.split("\t", 1)[0]
-        if not line.startswith("#"):
-            found = marks[int(word_id) - 1] if word_id.isdigit() else []
-            line += "\t" + (";".join(found) or "*")
-        lines.append(line + "\n")
-    return "".join(lines) + "\n"
+        if meaning_of(category, tags) != (e.kind, e.type):
+            notes[LABELS_COMMENT].append(f"{number}:{e.kind}.{e.type}".rstrip("."))
+        if e.score is not None:
+            notes[SCORES_COMMENT].append(f"{number}:{e.score:.3f}")
+    return marks, [" ".join([start, *parts]) for start, parts in notes.items() if parts]
 
 
 def _plain_lines(sentence: Sentence) -> Iterator[str]:
-    words = [" ".join(word.split()) for word in sentence.words]
-    tags = sentence.parts_of_speech or [""] * len(words)
-    text = "".join(word + " " * space for word, space in zip(words, sentence.spaces, strict=True))
-    yield f"# text = {text.strip()}"
-    for index, (word, space, tag) in enumerate(zip(words, sentence.spaces, tags, strict=True), 1):
-        misc = "_" if space else "SpaceAfter=No"
-        yield "\t".join([str(index), word, "_", tag or "_", *"_____", misc])
+    def line(word_id: str, form: str, tag: str, is_spaced: bool) -> str:
+        form, misc = " ".join(form.split()), "_" if is_spaced else "SpaceAfter=No"
+        return "\t".join([word_id, form or "_", "_", tag or "_", *"_____", misc])
+
+    yield f"# text = {' '.join(sentence.contracted().text.split())}"
+    contractions = {first: (last, form) for first, last, form in sentence.contractions}
+    tags = sentence.parts_of_speech or [""] * len(sentence.words)
+    for at, (word, tag) in enumerate(zip(sentence.words, tags, strict=True)):
+        if at in contractions:
+            last, form = contractions[at]
+            yield line(f"{at + 1}-{last + 1}", form, "", sentence.spaces[last])
+        yield line(str(at + 1), word, tag, sentence.spaces[at])

@@ -23,7 +23,7 @@ from ..text.spans import (
     sentences_of,
 )
 from ..text.words import HYPHEN, role_of
-from .annotated import CUPT_HEADER, as_cupt
+from .annotated import cupt_blocks
 
 _SOURCE = "mwe_context.source"
 _PAGE_START = """<!DOCTYPE html>
@@ -102,15 +102,15 @@ def sourced_doc_of(sentence: Sentence, vocab: Vocab) -> Doc:
 
 
 def cupt_file(docs: Iterable[Doc]) -> Iterator[str]:
-    sentencizer = Sentencizer()
-    yield CUPT_HEADER
-    for doc in docs:
-        source = doc.user_data.get(_SOURCE)
-        if source and len(source.words) == len(doc):
-            yield as_cupt(replace(source, expressions=expressions_of(doc, SPANS_KEY)))
-        else:
-            doc = doc if source else sentencizer(doc)
-            yield from map(as_cupt, sentences_of(doc, SPANS_KEY, with_spaces=False))
+    return cupt_blocks(sentence for doc in docs for sentence in _sentences(doc))
+
+
+def _sentences(doc: Doc) -> Iterable[Sentence]:
+    source = doc.user_data.get(_SOURCE)
+    if source and len(source.words) == len(doc):
+        found = expressions_of(doc, SPANS_KEY)
+        return [replace(source, expressions=found, non_expressions=[], unjudged=frozenset())]
+    return sentences_of(doc if source else Sentencizer()(doc), SPANS_KEY, with_spaces=False)
 
 
 def docbin_bytes(docs: Iterable[Doc]) -> bytes:

@@ -1,11 +1,12 @@
 import json
 import os
+import re
 import subprocess
 
 import pytest
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
-from support import COMMAND, DEMO, members, run_python, write
+from support import COMMAND, DEMO, assert_parseme_accepts, members, run_python, write
 
 from spacy_mwe_context import annotate, evaluate_gold
 
@@ -43,15 +44,21 @@ def test_cupt_round_trips(cli, tmp_path):
     assert cli("annotate", tmp_path / "once.cupt", "--format", "cupt").out == once
     assert evaluate_gold(tmp_path / "once.cupt")["f1"] == pytest.approx(1)
 
+    assert_parseme_accepts(once)
+    ours = re.compile("# (source_sent_id|mwe_labels)")
+
     def without_marks(cupt):
-        return [line.rsplit("\t", 1)[0] for line in cupt.strip().splitlines()]
+        return [
+            line.rsplit("\t", 1)[0] for line in cupt.strip().splitlines() if not ours.match(line)
+        ]
 
     assert without_marks(once) == without_marks((DEMO / "dev.cupt").read_text("utf-8"))
 
 
 def test_a_pipeline_runs_first(sm, text, cli):
     cupt = cli("annotate", text, "--pipeline", "en_core_web_sm", "--format", "cupt").out
-    assert "2\tgave\t_\tVERB\t_\t_\t_\t_\t_\t_\t1:VERB" in cupt
+    assert "2\tgave\t_\tVERB\t_\t_\t_\t_\t_\t_\t1:" in cupt
+    assert_parseme_accepts(cupt)
 
 
 def test_a_novel_on_one_line():
