@@ -10,8 +10,8 @@ from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
 from ..common.errors import MweError
 from ..text.sentence import Expression, Sentence, kind_of, type_of
 from .categories import NOT_MWE, category_of, meaning_of
+from .headers import Line
 from .lines import BadRecords, read_lines, suffix_of
-from .tables import Line
 
 ANNOTATED_SUFFIXES = (".cupt", ".conllulex")
 MAX_SENTENCE_LINES = 2_500_000

@@ -3,18 +3,22 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import chain, islice
 from typing import Any
 
 from spacy.vocab import Vocab
 
-from ..common.errors import MweError
+from ..common.errors import MweError, warn
 from ..text.words import is_encodable
+from .arrays import is_whole_json, read_array
 from .documents import Document, id_of, is_missing
 from .folders import CorpusFile, corpus_files
-from .lines import BadRecords, read_lines
+from .lines import BadRecords, UnreadableFile, read_lines
+from .prose.reading import BLOCK_BREAK, read_prose
 from .records import read_docbin, read_jsonl, read_parquet
-from .suffixes import JSON_SUFFIXES, TABLE_SUFFIXES, suffix_of
-from .tables import read_table
+from .suffixes import JSON_SUFFIXES, PACKED_SUFFIXES, PROSE_SUFFIXES, TABLE_SUFFIXES, suffix_of
+from .tables import no_header, read_table
+from .workbooks import read_sheet_tables, read_sheets
 
 __all__ = ["CorpusFile", "ReadOptions", "corpus_files", "read_documents"]
 
@@ -23,6 +27,7 @@ MAX_DOCUMENT_CHARS = 10_000_000
 MAX_RUN_CHARS = 10_000
 UNITS = ("line", "paragraph", "file")
 
+_COLUMN_HINT = " Name the column with --text-field."
 _RUN_END = re.compile(r"[\s。、，！？]")
 
 
@@ -45,12 +50,20 @@ class ReadOptions:
 def read_documents(file: CorpusFile, options: ReadOptions, bad: BadRecords) -> Iterator[Document]:
     """A blank line, a missing text and an empty file among those named each give an empty one."""
     is_empty, has_text, skipped = True, False, bad.count
-    for document in _documents(file, options, bad):
-        if fault := _fault_in(document.text):
-            bad.report_at(str(document.source), fault)
-        else:
-            is_empty, has_text = False, has_text or bool(document.text.strip())
-            yield document
+    try:
+        for document in _documents(file, options, bad):
+            if fault := _fault_in(document.text):
+                bad.report_at(str(document.source), fault)
+            else:
+                is_empty, has_text = False, has_text or bool(document.text.strip())
+                yield document
+    except UnreadableFile as error:
+        fault = str(error).rstrip(".")
+        if not bad.skip:
+            raise MweError(f"{fault}.{' --skip-bad passes over it.' * bad.can_skip}") from error
+        bad.count += 1
+        warn(f"Skipped {'a file' if is_empty else 'the rest of a file'}. {fault}.")
+        return
     if file.is_alone and not has_text:
         raise MweError(f"{file.name} is empty: it has no text that can be read.")
     if file.is_named and is_empty and bad.count == skipped:
@@ -59,6 +72,14 @@ def read_documents(file: CorpusFile, options: ReadOptions, bad: BadRecords) -> I
 
 def _documents(file: CorpusFile, options: ReadOptions, bad: BadRecords) -> Iterator[Document]:
     path, suffix, field = file.path, suffix_of(file.path), options.text_field.strip().lower()
+    if suffix in (*PACKED_SUFFIXES, ".parquet", ".spacy") and not path.stat().st_size:
+        return iter(())
+    if suffix in PROSE_SUFFIXES:
+        return read_prose(file, options.unit, options.encoding)
+    if suffix == ".xlsx":
+        return _from_workbook(file, field, options, bad)
+    if suffix in JSON_SUFFIXES:
+        return _from_json(file, field, options, bad)
     if suffix == ".parquet":
         rows = read_parquet(path, field, options.id_field.strip().lower())
         return _from_records(file, "row", rows, options, bad)
@@ -66,13 +87,46 @@ def _documents(file: CorpusFile, options: ReadOptions, bad: BadRecords) -> Itera
         docs = enumerate(read_docbin(path, Vocab()), 1)
         return (Document(doc.text, source=f"{file.name}, document {n}") for n, doc in docs)
     lines = read_lines(path, options.encoding, bad)
-    if suffix in JSON_SUFFIXES:
-        return _from_records(file, "line", read_jsonl(path, lines, bad), options, bad)
     if suffix in TABLE_SUFFIXES:
-        rows = read_table(path, lines, [field], bad, hint=" Name the column with --text-field.")
+        rows = read_table(path, lines, [field], bad, hint=_COLUMN_HINT)
         return _from_records(file, "line", rows, options, bad)
     texts = lines if options.unit == "line" else _joined(file, lines, options.unit)
     return (Document(text, source=f"{file.name}, line {number}") for number, text in texts)
+
+
+def _from_json(
+    file: CorpusFile, field: str, options: ReadOptions, bad: BadRecords
+) -> Iterator[Document]:
+    path, encoding = file.path, options.encoding
+    if is_whole_json(path, encoding):
+        counted_in, records = "item", read_array(path, encoding, field, bad)
+    else:
+        counted_in, records = "line", read_jsonl(path, read_lines(path, encoding, bad), bad)
+    first = list(islice(records, 1))
+    is_text = all(field in record and isinstance(record[field], str | None) for _, record in first)
+    if not is_text and not file.is_named and suffix_of(path) == ".json":
+        # Folders often have settings or a catalogue beside their documents.
+        warn(f"Left out {file.name}, which has no field '{field}'.")
+        return iter(())
+    return _from_records(file, counted_in, chain(first, records), options, bad)
+
+
+def _from_workbook(
+    file: CorpusFile, field: str, options: ReadOptions, bad: BadRecords
+) -> Iterator[Document]:
+    has_table = False
+    for title, rows in read_sheet_tables(file.path, [field], bad):
+        has_table = True
+        yield from _from_records(file, f"sheet {title}, row", rows, options, bad)
+    if has_table:
+        return
+    if field != ReadOptions.text_field:
+        raise MweError(f"{file.name}: {no_header([field])}.{_COLUMN_HINT}")
+    warn(f"{file.name} has no column '{field}', so all its text is read. --text-field names one.")
+    for title, cell_rows in read_sheets(file.path):
+        for number, cells in cell_rows:
+            if text := BLOCK_BREAK.join(cell for cell in cells if isinstance(cell, str)):
+                yield Document(text, source=f"{file.name}, sheet {title}, row {number}")
 
 
 def _from_records(

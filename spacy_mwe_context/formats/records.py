@@ -10,7 +10,7 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from ..common.errors import MweError, needs_extra
-from .lines import BadRecords, check_is_file, open_bytes
+from .lines import BadRecords, UnreadableFile, check_is_file, open_bytes
 
 MAX_DOCBIN_BYTES = 2**30
 _CHUNK_BYTES = 2**14
@@ -28,9 +28,13 @@ def read_jsonl(
         except (ValueError, RecursionError):
             record = None
         if isinstance(record, dict):
-            yield number, {key.strip().lower(): value for key, value in record.items()}
+            yield number, with_plain_keys(record)
         else:
             bad.report(path, number, "not a JSON object. JSON Lines has a whole one on each line")
+
+
+def with_plain_keys(record: dict[str, Any]) -> dict[str, Any]:
+    return {key.strip().lower(): value for key, value in record.items()}
 
 
 def read_parquet(path: Path, column: str, optional: str) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -52,7 +56,7 @@ def read_parquet(path: Path, column: str, optional: str) -> Iterator[tuple[int, 
             for number, row in enumerate((r for batch in batches for r in batch.to_pylist()), 1):
                 yield number, {name: row[in_file] for name, in_file in wanted.items()}
     except (pyarrow.ArrowException, OSError, UnicodeError) as error:
-        raise MweError(f"{path} isn't a whole Parquet file: {error}") from error
+        raise UnreadableFile(f"{path} isn't a whole Parquet file: {error}") from error
 
 
 def read_docbin(path: Path, vocab: Vocab) -> Iterator[Doc]:
@@ -61,7 +65,7 @@ def read_docbin(path: Path, vocab: Vocab) -> Iterator[Doc]:
     except MweError:
         raise
     except (zlib.error, ValueError, KeyError, TypeError, IndexError, AssertionError) as error:
-        raise MweError(f"{path} isn't a whole spaCy DocBin file.") from error
+        raise UnreadableFile(f"{path} isn't a whole spaCy DocBin file.") from error
 
 
 def _bounded_docbin(path: Path) -> bytes:
@@ -72,5 +76,5 @@ def _bounded_docbin(path: Path) -> bytes:
             chunks.append(chunk)
             unpacked += max(len(chunk), len(inflater.decompress(chunk)))
             if unpacked > MAX_DOCBIN_BYTES:
-                raise MweError(f"{path} unpacks to over the limit of 1 GB. Split it.")
+                raise UnreadableFile(f"{path} unpacks to over the limit of 1 GB. Split it.")
     return b"".join(chunks)

@@ -7,7 +7,19 @@ from ..common.storage import COMPRESSIONS
 STANDARD_STREAM = Path("-")
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 TABLE_SUFFIXES = (".csv", ".tsv")
-CORPUS_SUFFIXES = (".txt", ".md", *JSON_SUFFIXES[:2], *TABLE_SUFFIXES, ".parquet", ".spacy")
+HTML_SUFFIXES = (".html", ".htm", ".xhtml")
+MARKDOWN_SUFFIXES = (".md", ".markdown")
+SUBTITLE_SUFFIXES = (".srt", ".vtt")
+PROSE_SUFFIXES = (*HTML_SUFFIXES, *MARKDOWN_SUFFIXES, *SUBTITLE_SUFFIXES, ".pdf", ".docx")
+CORPUS_SUFFIXES = (
+    *(".txt", *JSON_SUFFIXES, *TABLE_SUFFIXES, ".xlsx", ".parquet", ".spacy"),
+    *PROSE_SUFFIXES,
+)
+# These are never read as plain text.
+PACKED_SUFFIXES = (
+    *(".xlsx", ".xls", ".ods", ".numbers", ".docx", ".doc", ".odt", ".rtf"),
+    *(".pdf", ".pptx", ".epub", ".zip", ".tar"),
+)
 
 
 def suffix_of(path: Path) -> str:

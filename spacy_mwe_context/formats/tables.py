@@ -9,13 +9,11 @@ from pathlib import Path
 from typing import TextIO
 
 from ..common.errors import MweError
-from .lines import MAX_LINE_CHARS, BadRecords, suffix_of
+from .headers import HEADER_SEARCH_LINES, Header, Line, find_header, names_of
+from .lines import MAX_LINE_CHARS, BadRecords
+from .suffixes import suffix_of
 
-SEPARATORS = "\t;,|"
-HEADER_SEARCH_LINES = 50
 FORMULA_STARTS = ("=", "+", "-", "@")
-
-Line = tuple[int, str]
 
 
 def read_table(
@@ -25,45 +23,31 @@ def read_table(
     top = list(islice(lines, HEADER_SEARCH_LINES))
     if not any(line.strip() for _, line in top):
         return
-    header = find_header(path, top, columns)
+    header = find_header(path, top, list(columns))
     if header is None:
-        names = " and ".join(f"'{column}'" for column in columns)
-        raise MweError(f"{path}, line 1: found no header row that names {names}.{hint}")
-    index, separator, names_in_file = header
-    repeated = [column for column in columns if names_in_file.count(column.lower()) > 1]
+        raise MweError(f"{path}, line 1: {no_header(columns)}.{hint}")
+    names, separator = header.names, header.separator
+    repeated = [column for column in columns if names.count(column) > 1]
     if repeated:
-        raise MweError(f"{path}, line {top[index][0]}: two columns are named '{repeated[0]}'.")
-    for number, cells in _rows(path, chain(top[index + 1 :], lines), separator, bad):
-        if any(cell.strip() for cell in cells[len(names_in_file) :]):
-            cause = f"{len(cells)} cells under a header of {len(names_in_file)}"
+        number = top[header.index][0]
+        raise MweError(f"{path}, line {number}: two columns are named '{repeated[0]}'.")
+    for number, cells in _rows(path, chain(top[header.index + 1 :], lines), header, bad):
+        if any(cell.strip() for cell in cells[len(names) :]) and suffix_of(path) != ".xlsx":
+            cause = f"{len(cells)} cells under a header of {len(names)}"
             bad.report(path, number, f"{cause}. Put quotes around text that has {separator!r}")
-        elif any(cell.strip() for cell in cells) and _names(cells) != names_in_file:
-            cells += [""] * (len(names_in_file) - len(cells))
-            yield number, dict(zip(names_in_file, cells, strict=False))
+        elif any(cell.strip() for cell in cells) and names_of(cells) != names:
+            cells += [""] * (len(names) - len(cells))
+            yield number, dict(zip(names, cells, strict=False))
 
 
-def find_header(
-    path: Path, lines: Sequence[Line], columns: Sequence[str]
-) -> tuple[int, str, list[str]] | None:
-    """The index of the header among the lines, its separator and its names."""
-    # A header of one column fits every separator, so the file's suffix has the first say.
-    separators = "," + SEPARATORS if suffix_of(path) == ".csv" else SEPARATORS
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARS))
-    for index, (_, line) in enumerate(lines):
-        for separator in separators:
-            names = _names(next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
-            if all(column.lower() in names for column in columns):
-                return index, separator, names
-    return None
-
-
-def _names(cells: Iterable[str]) -> list[str]:
-    return [cell.strip().lower() for cell in cells]
+def no_header(columns: Sequence[str]) -> str:
+    return "found no header row that names " + " and ".join(f"'{name}'" for name in columns)
 
 
 def _rows(
-    path: Path, lines: Iterator[Line], separator: str, bad: BadRecords
+    path: Path, lines: Iterator[Line], header: Header, bad: BadRecords
 ) -> Iterator[tuple[int, list[str]]]:
+    separator, width = header.separator, len(header.names)
     unread: deque[Line] = deque()
     record: list[Line] = []
 
@@ -90,7 +74,17 @@ def _rows(
                 continue
             # Scripts write TSV without quoting, so a quote that doesn't enclose a cell is text.
             cells = record[0][1].split(separator)
-        yield record[0][0], cells
+            del record[1:]
+        if separator == "\t" and _are_rows(record, width):
+            yield from ((number, line.split(separator)) for number, line in record)
+        else:
+            yield record[0][0], cells
+
+
+def _are_rows(record: Sequence[Line], width: int) -> bool:
+    """Whether each line is a whole row of TSV, so that quotes only seem to make them one."""
+    widths = [line.count("\t") + 1 for _, line in record if line.strip()]
+    return len(widths) > 1 and width > 1 and set(widths) == {width}
 
 
 def write_rows(

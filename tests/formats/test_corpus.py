@@ -1,17 +1,22 @@
 import bz2
 import gzip
 import io
+import json
 import lzma
 import sys
+from pathlib import Path
 
 import pytest
 import spacy
 from spacy.tokens import DocBin
 from support import write
+from xopen import xopen
 
 from spacy_mwe_context import MweError
-from spacy_mwe_context.formats import corpus, lines
+from spacy_mwe_context.common.errors import MweWarning
+from spacy_mwe_context.formats import arrays, corpus, lines
 from spacy_mwe_context.formats.corpus import ReadOptions, corpus_files, read_documents
+from spacy_mwe_context.formats.lines import BadRecords
 
 TEXTS = ["Crème brûlée; of course", 'He said "no", twice']
 PLAIN = "\n".join(TEXTS) + "\n"
@@ -32,6 +37,8 @@ SAVED = {
     "a.txt.gz": gzip.compress(PLAIN.encode()),
     "a.txt.bz2": bz2.compress(PLAIN.encode()),
     "a.jsonl.xz": lzma.compress(JSONL.encode()),
+    "lines.json": JSONL,
+    "array.json": "\ufeff [" + JSONL.replace("\n", ",\r\n", 1) + "]",
     "windows.jsonl": "\ufeff\r\n" + JSONL.replace("\n", "\r\n"),
     "commas.csv": "id,text\n1,{}\n2,{}\n".format(*QUOTED),
     "semicolons.csv": "\ufeffMy corpus;\r\n;\r\nID;TEXT\r\n1;{}\r\n;\r\n2;{}\r\n".format(*QUOTED),
@@ -48,6 +55,12 @@ def test_files_as_people_save_them(name, tmp_path):
     assert documents(tmp_path) == TEXTS
 
 
+def test_zstd(tmp_path):
+    with xopen(tmp_path / "a.jsonl.zst", "wt", threads=0) as file:
+        file.write(JSONL)
+    assert documents(tmp_path) == TEXTS
+
+
 def test_docbin(tmp_path):
     DocBin(docs=spacy.blank("en").pipe(TEXTS)).to_disk(tmp_path / "a.spacy")
     assert documents(tmp_path / "a.spacy") == TEXTS
@@ -56,7 +69,9 @@ def test_docbin(tmp_path):
 def test_parquet(tmp_path):
     parquet = pytest.importorskip("pyarrow.parquet", reason="needs the parquet extra")
     path = tmp_path / "a.parquet"
-    parquet.write_table(sys.modules["pyarrow"].table({"id": [1, 2], "text": TEXTS}), path)
+    parquet.write_table(
+        sys.modules["pyarrow"].table({"id": [1, 2, 3], "text": [*TEXTS, None]}), path
+    )
     assert documents(path) == TEXTS
     with pytest.raises(MweError, match=r"only id, text.*--text-field"):
         documents(path, text_field="body")
@@ -78,12 +93,81 @@ def test_units(unit, expected, tmp_path):
     assert documents(write(tmp_path / "a.txt", "a\nb\n\nc\n"), unit=unit) == expected
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le"])
 def test_other_encodings_name_the_option(encoding, tmp_path):
     path = write(tmp_path / "a.txt", PLAIN, encoding)
     with pytest.raises(MweError, match=r"a\.txt, line 1: .*--encoding"):
         documents(path)
     assert documents(path, encoding=encoding) == TEXTS
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le"])
+def test_a_bom_overrules_the_option(encoding, tmp_path):
+    path = write(tmp_path / "a.txt", "\ufeff" + PLAIN, encoding)
+    assert documents(path) == documents(path, encoding="cp1252") == TEXTS
+
+
+def test_utf8_is_never_garbled_in_silence(tmp_path):
+    with pytest.raises(MweError, match=r"a\.txt is UTF-8"):
+        documents(write(tmp_path / "a.txt", "plain\n" * 9_999 + "très froid"), encoding="cp1252")
+    # Its first accent and the quote after it happen to be valid UTF-8.
+    path = write(tmp_path / "b.txt", "groß“\nschön", "cp1252")
+    assert documents(path, encoding="cp1252") == ["groß“", "schön"]
+
+
+def test_quotes_in_a_tsv_join_no_rows(tmp_path):
+    path = write(tmp_path / "a.tsv", 'id\ttext\n1\t"Give it up.\n2\tBy the way, no."\n3\t"a\nb"\n')
+    assert documents(path) == ['"Give it up.', 'By the way, no."', "a\nb"]
+
+
+@pytest.mark.parametrize(
+    "title", ["Survey export, text, 2024", "Text", "Export,text,", "All text;text", "a,text,2024\n"]
+)
+def test_a_title_that_names_the_column_is_no_header(title, tmp_path):
+    assert documents(write(tmp_path / "a.csv", f"{title}\nid,date,text\n1,today,a\n")) == ["a"]
+
+
+def test_nor_is_a_row_that_names_it(tmp_path):
+    for rows in ("1,text,a\n2,image,b", "x,text,a\ny,text,b"):
+        assert documents(write(tmp_path / "a.csv", f"id,type,text\n{rows}")) == ["a", "b"]
+    with pytest.raises(MweError, match="lines 1 and 2: either could be the header"):
+        documents(write(tmp_path / "a.csv", "id,type,text\nx,text,a\ny,image,b"))
+
+
+def test_an_array_is_read_whatever_its_layout_and_size(tmp_path, monkeypatch):
+    monkeypatch.setattr(arrays, "_CHUNK_CHARS", 7)
+    texts = [f'a], "{"é" * size}' for size in range(30)]
+    for items in (texts, [{"text": text, "n": [1.5, {}]} for text in texts]):
+        for indent in (None, 2):
+            assert documents(write(tmp_path / "a.json", json.dumps(items, indent=indent))) == texts
+
+
+def test_missing_texts_and_empty_files_are_empty_documents(tmp_path):
+    files = {"a.txt": "", "b.jsonl": '{"text": null, "id": 2.0}', "c.csv": "ID,text\nx,\ny,z"}
+    files |= {"d.json": '[null, {"text": NaN}]', "e.pdf": ""}
+    paths, options = [write(tmp_path / name, files[name]) for name in files], ReadOptions()
+    found = [d for f in corpus_files(paths) for d in read_documents(f, options, BadRecords())]
+    assert [(d.text, d.id, Path(d.source).name) for d in found] == [
+        *(("", None, "a.txt"), ("", 2, "b.jsonl, line 1")),
+        *(("", "x", "c.csv, line 2"), ("z", "y", "c.csv, line 3")),
+        *(("", None, "d.json, item 1"), ("", None, "d.json, item 2"), ("", None, "e.pdf")),
+    ]
+
+
+def test_an_id_field_that_no_record_has_is_refused(tmp_path):
+    with pytest.raises(MweError, match="no field 'key'"):
+        documents(write(tmp_path / "a.jsonl", JSONL), id_field="key")
+
+
+def test_what_a_folder_leaves_out_is_counted(tmp_path):
+    for name in ("a.txt", "b.png", "sub/c.PNG", "d.doc", ".hidden", "~$open.docx"):
+        write(tmp_path / name, PLAIN)
+    write(tmp_path / "settings.json", '{\n "theme": "dark"\n}')
+    with pytest.warns(MweWarning) as warned:
+        assert documents(tmp_path) == TEXTS
+    assert "3 files" in str(warned[0].message)
+    assert "2 .png, 1 .doc" in str(warned[0].message)
+    assert "settings.json" in str(warned[1].message)
 
 
 BROKEN = {
@@ -96,7 +180,7 @@ BROKEN = {
     "twice.csv": ("text,Text\na,b\n", "two columns"),
     "comma.csv": ("text\nfine\nyes, no\n", "line 3: .*quotes"),
     "quote.csv": ('id,text\n1,"open\n2,x\n', "line 2: .*isn't closed"),
-    "sheet.xlsx": ("PK", "Save it as text or CSV"),
+    "sheet.xls": ("PK", "Save it as text or CSV"),
     "junk.spacy": ("junk", "damaged"),
     "run.txt": ("fine\n" + "!" * 10_001, "line 2: .*without whitespace"),
 }

@@ -21,7 +21,7 @@ LABELS = {
 KNOWN = {
     "table.tsv": "expression\tpos\nice cream\tNOUN\ngive up\tverb\n",
     "omw.tab": "# Wiktionary\teng\n07-n\teng:lemma\tice cream\n07-n\teng:def\t0\tcold\n"
-    "02-v\tlemma\tgive up\n",
+    "05-a\teng:lemma\t\n02-v\tlemma\tgive up\n",
     "lmf.xml.gz": gzip.compress(
         b'<?xml version="1.0"?><!DOCTYPE LexicalResource SYSTEM "WN-LMF-1.3.dtd"><LexicalResource>'
         b'<LexicalEntry><Lemma writtenForm="ice cream" partOfSpeech="n"/><Form writtenForm="x y"/>'
@@ -50,6 +50,22 @@ def test_dictionary_formats(name, tmp_path):
         ("ice cream", "NOUN"),
         ("give up", "VERB"),
     ]
+
+
+def test_entries_as_other_tools_write_them(tmp_path):
+    lines = ["very_green", "expression", '"rather slow"', "'tis true", "snake_case name"]
+    texts = [text for text, _ in known(write(tmp_path / "a.txt", "\n".join(lines)))]
+    assert texts == ["very green", "rather slow", "'tis true", "snake_case name"]
+
+
+def test_a_corrected_term_list_gives_its_types_and_not_its_rejected_rows(tmp_path):
+    rows = "expression,type,label\ngive up,Phrasal verb,1\nof the,,0\nice cream,,\n"
+    entries = wordlists.read_known(write(tmp_path / "a.csv", rows), "utf-8", BadRecords())
+    assert [(e.text, e.type) for e in entries] == [("give up", "phrasal-verb"), ("ice cream", "")]
+
+
+def test_the_pinned_lists_are_read(shared):
+    assert len(known(shared / "data/pinned/wn-wikt-eng.tab.xz")) == 49_895
 
 
 def test_a_plain_list(tmp_path):
