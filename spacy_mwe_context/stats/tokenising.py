@@ -3,10 +3,13 @@
 import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from spacy.attrs import ORTH, SPACY
+from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
@@ -14,11 +17,14 @@ from ..common.errors import MweError
 from ..text.passages import passages
 from ..text.pipelines import blank_pipeline
 from ..text.words import WORD
+from .chunks import ChunkTable, Tokens
 from .pieces import Tokenised, read_piece
 from .runs import distinct
 from .shards import Shard
+from .strings import offsets_of
 
-BYTES_PER_CACHED_CHUNK = 700
+BYTES_PER_CACHED_CHUNK = 400
+SHORTEST_CASE_OF_LETTERS = 5
 
 _this_thread = threading.local()
 
@@ -43,7 +49,7 @@ def forget_tokeniser() -> None:
 
 
 class Tokeniser:
-    """spaCy's tokenizer, with the same results and a cache that works on long documents."""
+    """Gives spaCy's tokens. A document in capitals gets those that it would have in normal case."""
 
     def __init__(self, lang: str) -> None:
         self.lang = lang
@@ -51,38 +57,59 @@ class Tokeniser:
         self.nlp.max_length = 2**30
         # Shapes, suffixes and so on, which nothing reads.
         self.nlp.vocab.lex_attr_getters = {}  # type: ignore[attr-defined]
-        self.cached: set[str] = set()
-        self.has_cache = isinstance(self.nlp.tokenizer, Tokenizer)
-        if isinstance(self.nlp.tokenizer, Tokenizer):
-            self.nlp.tokenizer.max_cache_size = 2**30
+        self.tables: dict[bool, ChunkTable] = {}  # by whether it is for capitals
 
     def size(self) -> int:
-        return BYTES_PER_CACHED_CHUNK * max(len(self.cached), len(self.nlp.vocab))
+        chunks = sum(map(len, self.tables.values()))
+        return BYTES_PER_CACHED_CHUNK * max(chunks, len(self.nlp.vocab.strings))
 
     def shard_of(self, documents: Sequence[str | Tokenised]) -> Shard:
-        arrays, starts, length = [], [], 0
-        for document in documents:
-            starts.append(length)
-            for doc in self._docs_of(document):
-                arrays.append(doc.to_array([ORTH, SPACY]))
-                length += len(doc)
-        hashes, spaces = np.concatenate(arrays).T
+        parts = []
+        for in_capitals, alike in groupby(documents, self._way_for):
+            if in_capitals is None:
+                parts.append(self._by_docs(alike))
+            else:
+                parts.append(self._table(in_capitals).tokenise(map(str, alike)))
+        hashes, spaces, is_start = map(np.concatenate, zip(*parts, strict=True))
         spellings, tokens = distinct(hashes)
-        is_start = np.zeros(length, bool)
-        is_start[starts] = True
         strings = self.nlp.vocab.strings
-        return Shard.of(tokens, spaces > 0, is_start, [strings[key] for key in spellings.tolist()])
+        return Shard.of(tokens, spaces, is_start, [strings[key] for key in spellings.tolist()])
 
-    def _docs_of(self, document: str | Tokenised) -> Iterable[Doc]:
-        if isinstance(document, str):
-            return self.nlp.pipe(map(self._with_chunks_cached, passages(document)))
-        return [Doc(self.nlp.vocab, *document)]
+    def _way_for(self, document: str | Tokenised) -> bool | None:
+        """Whether it is in capitals, or None if its chunks can't be tokenised apart."""
+        if isinstance(document, str) and isinstance(self.nlp.tokenizer, Tokenizer):
+            return document.isupper()
+        return None
 
-    def _with_chunks_cached(self, passage: str) -> str:
-        # After a text's first special case, such as "don't" or a line break, spaCy stops adding
-        # to its cache. So each new chunk is first shown to it alone.
-        if self.has_cache:
-            for chunk in set(passage.split()) - self.cached:
-                self.nlp.tokenizer(chunk)
-                self.cached.add(chunk)
-        return passage
+    def _table(self, for_capitals: bool) -> ChunkTable:
+        if for_capitals not in self.tables:
+            nlp = _knowing_capitals(self.nlp) if for_capitals else self.nlp
+            self.tables[for_capitals] = ChunkTable(nlp)
+        return self.tables[for_capitals]
+
+    def _by_docs(self, documents: Iterable[str | Tokenised]) -> Tokens:
+        arrays = []
+        for document in documents:
+            if isinstance(document, str):
+                docs = self.nlp.pipe(passages(document, self.nlp))
+            else:
+                docs = iter([Doc(self.nlp.vocab, *document)])
+            arrays.append(np.concatenate([doc.to_array([ORTH, SPACY]) for doc in docs]))
+        hashes, spaces = np.concatenate(arrays).T
+        is_start = np.zeros(len(hashes), bool)
+        is_start[offsets_of(list(map(len, arrays)))[:-1]] = True
+        return hashes, spaces > 0, is_start
+
+
+def _knowing_capitals(nlp: Language) -> Language:
+    """The same, with special cases such as "don't" and "Mr." in capitals too."""
+    twin = type(nlp)(vocab=nlp.vocab)
+    tokenizer: Any = twin.tokenizer
+    in_capitals = {
+        case.upper(): [{ORTH: token[ORTH].upper()} for token in tokens]
+        for case, tokens in tokenizer.rules.items()
+        # Short ones such as "id", for "I'd", are more often other words in capitals.
+        if len(case) >= SHORTEST_CASE_OF_LETTERS or not case.isalpha()
+    }
+    tokenizer.rules = in_capitals | tokenizer.rules
+    return twin

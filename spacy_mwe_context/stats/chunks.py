@@ -1,0 +1,145 @@
+"""The tokens that spaCy gives, in a fraction of its time: each distinct chunk is tokenised once.
+
+A *chunk* is a run of text without whitespace, with the space after it, or a run of whitespace.
+"""
+
+import re
+import string
+from array import array
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokenizer import Tokenizer
+
+from ..text.passages import DENSE_RUN_MARKS, long_passages, passages
+
+Tokens = tuple[np.ndarray, np.ndarray, np.ndarray]  # hashes, spaces, and starts of documents
+
+_CHUNK = re.compile(r"\S+ ?|\s+")
+_LETTERS = re.compile("[A-Za-z]+")
+# Most new chunks are a plain word with some punctuation, which is cut by its shape alone.
+_PLAIN = re.compile(r"""([("\[]?)([A-Za-z]{3,})([)"\],.;:!?]{0,3} ?)""")
+_SHAPE = str.maketrans(string.ascii_letters, "x" * 26 + "X" * 26)
+_EXAMPLE_LETTERS = 6
+_CHARACTERS = 0x110000
+
+
+class ChunkTable(dict[str, int]):
+    """Numbers the chunks as they are looked up, and keeps their tokens."""
+
+    def __init__(self, nlp: Language) -> None:
+        self.nlp = nlp
+        self.tokenizer: Any = nlp.tokenizer
+        self.add_string = nlp.vocab.strings.add
+        self.chunks: list[str] = []
+        # An item a token, and where each chunk's tokens start:
+        self.hashes, self.spaces, self.offsets = array("Q"), array("B"), array("q", [0])
+        # A chunk's first character, and its last if a space follows:
+        self.firsts, self.lasts = array("I"), array("I")
+        self.joints = _joints(self.tokenizer)
+        self.special_words = set(_LETTERS.findall(" ".join(self.tokenizer.rules)))
+        self.cuts_by_shape: dict[tuple[str, str, str], list[tuple[int, int]]] = {}
+        self.trusts_shapes = self._rules_single_out_no_letters()
+
+    def tokenise(self, documents: Iterable[str]) -> Tokens:
+        found, starts = array("i"), []
+        for document in documents:
+            starts.append(len(found))
+            for part in long_passages(document):
+                found.extend(map(self.__getitem__, _CHUNK.findall(part)))
+        opens = np.zeros(len(found), bool)
+        opens[starts] = True
+        numbers, opens = self._with_neighbours_joined(np.array(found, np.intp), opens)
+        offsets = np.frombuffer(self.offsets, np.int64)
+        firsts = offsets[numbers]
+        lengths = offsets[numbers + 1] - firsts
+        places = np.cumsum(lengths) - lengths
+        tokens = np.repeat(firsts - places, lengths) + np.arange(lengths.sum())
+        hashes, spaces = np.frombuffer(self.hashes, np.uint64), np.frombuffer(self.spaces, bool)
+        is_start = np.zeros(len(tokens), bool)
+        is_start[places[opens]] = True
+        return hashes[tokens], spaces[tokens], is_start
+
+    def __missing__(self, chunk: str) -> int:
+        if self.trusts_shapes and (cuts := self._cuts_by_shape(chunk)):
+            for start, end in cuts:
+                self.hashes.append(self.add_string(chunk[start:end]))
+                self.spaces.append(False)
+            self.spaces[-1] = chunk[-1] == " "
+        else:
+            is_short = len(chunk) < DENSE_RUN_MARKS
+            for part in [chunk] if is_short else passages(chunk, self.nlp):
+                for token in self.tokenizer(part):
+                    self.hashes.append(token.orth)
+                    self.spaces.append(bool(token.whitespace_))
+        self.offsets.append(len(self.hashes))
+        self.firsts.append(ord(chunk[0]))
+        self.lasts.append(ord(chunk[-2]) if chunk[-1] == " " and len(chunk) > 1 else ord(" "))
+        self[chunk] = number = len(self.chunks)
+        self.chunks.append(chunk)
+        return number
+
+    def _cuts_by_shape(self, chunk: str) -> list[tuple[int, int]] | None:
+        """Where its tokens start and end, if the chunk is plain and its word stays whole."""
+        if not (plain := _PLAIN.fullmatch(chunk)) or plain[2] in self.special_words:
+            return None
+        before, word, after = plain.groups()
+        shape = (before, (word[0] + word[-2:]).translate(_SHAPE), after)
+        if (cuts := self.cuts_by_shape.get(shape)) is None:
+            example = f"{before}{shape[1][0]}zqj{shape[1][1:]}{after}"
+            cuts = [(token.idx, token.idx + len(token)) for token in self.tokenizer(example)]
+            self.cuts_by_shape[shape] = cuts
+        shift, at = len(word) - _EXAMPLE_LETTERS, len(before)
+        return [(s + shift * (s > at), e + shift * (e > at)) for s, e in cuts]
+
+    def _rules_single_out_no_letters(self) -> bool:
+        """Some languages' rules cut letters off a word, such as the name of a currency."""
+        defaults = self.nlp.Defaults
+        rules = [*(defaults.prefixes or ()), *(defaults.suffixes or ()), *(defaults.infixes or ())]
+        words = (
+            form.format(letters)
+            for letters in {"x", *_LETTERS.findall(" ".join(map(str, rules)))}
+            for form in ("{}xxx", "Xxx{}", "xx{}xx", "xxx{}.")
+        )
+        return all(
+            cuts == [(token.idx, token.idx + len(token)) for token in self.tokenizer(word)]
+            for word in words
+            if (cuts := self._cuts_by_shape(word))
+        )
+
+    def _with_neighbours_joined(
+        self, numbers: np.ndarray, opens: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Chunks that a special case such as ": )" may span are tokenised together."""
+        lasts = np.frombuffer(self.lasts, np.uint32)[numbers[:-1]].astype(np.int64)
+        pairs = lasts * _CHARACTERS + np.frombuffer(self.firsts, np.uint32)[numbers[1:]]
+        joins_next = np.isin(pairs, self.joints) & ~opens[1:]
+        edges = np.flatnonzero(np.diff(joins_next, prepend=False, append=False))
+        for first, last in edges.reshape(-1, 2).tolist():
+            numbers[first] = self["".join(self.chunks[n] for n in numbers[first : last + 1])]
+        kept = np.append(True, ~joins_next)
+        return numbers[kept], opens[kept]
+
+
+def _joints(tokenizer: Any) -> np.ndarray:
+    """The pairs of characters at which other rules cut a special case.
+
+    spaCy finds special cases as sequences of such tokens, whatever the spaces between them.
+    """
+    plain = Tokenizer(
+        tokenizer.vocab,
+        prefix_search=tokenizer.prefix_search,
+        suffix_search=tokenizer.suffix_search,
+        infix_finditer=tokenizer.infix_finditer,
+        token_match=tokenizer.token_match,
+        url_match=tokenizer.url_match,
+    )
+    pairs = {
+        ord(left.text[-1]) * _CHARACTERS + ord(right.text[0])
+        for case in tokenizer.rules
+        for left, right in pairwise(plain(case))
+    }
+    return np.array(sorted(pairs), np.int64)
