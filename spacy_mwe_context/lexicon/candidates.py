@@ -102,6 +102,11 @@ class Candidates:
         last_is = self.group_sums(self.column("last_capitalised")) > self.group_counts / 2
         return last_is & (self.group_sums(first) >= self.group_sums(inside_segments) / 2)
 
+    def word_counts(self) -> tuple[np.ndarray, np.ndarray]:
+        """The stem key of each single word, and its count in all inflections."""
+        stems, stem_of = np.unique(self.facts.stems[1:], return_inverse=True)
+        return stems * POSITION_WEIGHTS[0], np.bincount(stem_of, self.facts.counts[1:])
+
     def groups_with(self, keys: np.ndarray) -> np.ndarray:
         """The group with each stem key, or -1."""
         groups = np.minimum(self.keys.searchsorted(keys), len(self.keys) - 1)

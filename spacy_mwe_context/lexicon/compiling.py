@@ -13,6 +13,7 @@ LEAST_ACCEPTED_SCORE = 0.1
 MOST_ACCEPTED = 50_000
 MOST_NGRAMS = 700_000
 SCORE_OF_UNSEEN_ENTRY = 0.75
+MOST_WORDS = 30_000
 
 
 def compile_lexicon(
@@ -53,7 +54,7 @@ def with_reference(lexicon: Lexicon, reference: Candidates) -> Lexicon:
     measures = lexicon.ngrams.column("measures").copy()
     column = list(NGRAM_MEASURES).index("log reference count")
     measures[:, column] = measure_bytes(logs)[:, column]
-    ngrams = Table.from_rows(keys, measures=measures)
+    ngrams = _words(reference).plus(Table.from_rows(keys, measures=measures))
     return Lexicon(lexicon.entries, ngrams, lexicon.inflecting_edges, reference.stats.word_count)
 
 
@@ -77,7 +78,17 @@ def _ngrams(candidates: Candidates, scores: np.ndarray) -> Table:
         / 2,
         "log reference count": log_counts,
     }
-    return Table.from_rows(short_keys(candidates.keys[groups]), measures=measure_bytes(measures))
+    ngrams = Table.from_rows(short_keys(candidates.keys[groups]), measures=measure_bytes(measures))
+    return ngrams.plus(_words(candidates))
+
+
+def _words(candidates: Candidates) -> Table:
+    """The counts of single words, by which `extract` tells a field's words from everyday ones."""
+    keys, counts = candidates.word_counts()
+    kept = _best(counts, MOST_WORDS)
+    measures = dict.fromkeys(NGRAM_MEASURES, np.zeros(len(kept)))
+    measures["log reference count"] = np.log1p(counts[kept])
+    return Table.from_rows(short_keys(keys[kept]), measures=measure_bytes(measures))
 
 
 def _inflecting_edges(candidates: Candidates, groups: np.ndarray, kinds: np.ndarray) -> np.ndarray:
