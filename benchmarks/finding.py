@@ -17,9 +17,9 @@ from spacy.tokens import Doc
 from spacy_mwe_context.formats.gold import read_gold
 from spacy_mwe_context.formats.lines import BadRecords
 from spacy_mwe_context.formats.wordlists import read_known
-from spacy_mwe_context.languages.inflection import base_forms
+from spacy_mwe_context.languages import habits_of
+from spacy_mwe_context.languages.splitting import split_expression
 from spacy_mwe_context.text.spans import doc_of, members_of
-from spacy_mwe_context.text.words import split_expression
 
 ARTICLES = 2_000
 REPEATS = 3
@@ -50,13 +50,16 @@ def phrases_method(corpus: list[Path]) -> Method:
 
 def lookup_method(wordnet: Path) -> Method:
     """The longest entry from left to right, matched by lemma."""
-    listed = (split_expression(x.text, "en") for x in read_known(wordnet, "utf-8", BadRecords()))
-    entries = {tuple(base_forms(word, "en")[0] for word in words) for words in listed}
+    listed = (
+        split_expression(x.text, habits_of("en"))
+        for x in read_known(wordnet, "utf-8", BadRecords())
+    )
+    entries = {tuple(habits_of("en").base_forms(word)[0] for word in words) for words in listed}
     pairs = {entry[:2] for entry in entries if len(entry) > 1}
 
     def method(docs: Iterable[Doc]) -> Iterator[Doc]:
         for doc in docs:
-            lemmas, spans = tuple(base_forms(token.lower_, "en")[0] for token in doc), []
+            lemmas, spans = tuple(habits_of("en").base_forms(token.lower_)[0] for token in doc), []
             for at in range(len(doc) - 1):
                 if lemmas[at : at + 2] in pairs and not (spans and spans[-1].end > at):
                     ends = range(min(at + LONGEST_ENTRY, len(doc)), at + 1, -1)

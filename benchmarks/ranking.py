@@ -48,7 +48,7 @@ def main(stats: Path, lexicon: list[Path]) -> None:
     listed = (
         item for path in files_in(lexicon) for item in read_known(path, "utf-8", BadRecords())
     )
-    known = listed_table(parse_entries(listed, candidates.stats.lang))
+    known = listed_table(parse_entries(listed, candidates.habits))
     held_out = is_held_out(candidates.keys)
     scorer = learn_scorer(
         candidates, known.where(~is_held_out(known.column("keys"))), may_learn_from=~held_out

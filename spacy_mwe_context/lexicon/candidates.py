@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from ..common.hashing import POSITION_WEIGHTS, hash_words, sequence_keys
-from ..languages.inflection import base_forms
+from ..languages import Habits, habits_of
+from ..languages.splitting import split_expression
 from ..stats.runs import is_first
 from ..stats.statistics import BLOCK_ROWS, CANDIDATE_SIZES, WORD_COLUMNS, Statistics
-from ..text.pipelines import shared_pipeline
-from ..text.words import normalise, split_expression
+from ..text.words import is_alphabetic, normalise
 
 MAX_CANDIDATES = 5_000_000  # the commonest are kept, so that memory doesn't grow with the corpus
 
@@ -29,17 +29,17 @@ class WordFacts:
     is_inflected: np.ndarray
 
     @classmethod
-    def of(cls, stats: Statistics, ids: np.ndarray) -> "WordFacts":
+    def of(cls, stats: Statistics, ids: np.ndarray, habits: Habits) -> "WordFacts":
         words = stats.vocabulary.take(ids).tolist()
-        forms = [base_forms(word, stats.lang) for word in words]
-        stop_words = shared_pipeline(stats.lang).Defaults.stop_words
+        forms = [habits.base_forms(word) for word in words]
+        stop_words = habits.stop_words
         columns = (
             stats["word_keys"][ids],
             hash_words(stem for _, stem in forms),
             hash_words(word[-3:] for word in words),
             stats["word_counts"][ids],
             np.array([word in stop_words for word in words]),
-            np.array([word.isalpha() for word in words]),
+            np.array([is_alphabetic(word) for word in words]),
             np.array([word != lemma for word, (lemma, _) in zip(words, forms, strict=True)]),
         )
         return cls(*(np.insert(column, 0, 0) for column in columns))
@@ -48,8 +48,9 @@ class WordFacts:
 class Candidates:
     """Numbers the kept rows of the statistics from 0. Variants with one stem key form a *group*."""
 
-    def __init__(self, stats: Statistics) -> None:
-        self.stats = stats
+    def __init__(self, stats: Statistics, habits: Habits | None = None) -> None:
+        """`habits` are a model's, if the keys will be compared with its own."""
+        self.stats, self.habits = stats, habits or habits_of(stats.lang)
         self.rows = _commonest_rows(stats)
         self.counts = self.column("x10")
         self.sizes = self.column("x9").astype(np.int8)
@@ -72,7 +73,9 @@ class Candidates:
         is_used = np.zeros(len(self.stats["word_keys"]), bool)
         is_used[ids[is_filled]] = True
         numbers = np.cumsum(is_used, dtype=np.int32)
-        return WordFacts.of(self.stats, np.flatnonzero(is_used)), numbers[ids] * is_filled
+        return WordFacts.of(self.stats, np.flatnonzero(is_used), self.habits), numbers[
+            ids
+        ] * is_filled
 
     def column(self, name: str, at: np.ndarray | slice = slice(None)) -> np.ndarray:
         return self.stats[name][self.rows[at]]
@@ -115,13 +118,13 @@ class Candidates:
     def find_text(self, text: str) -> int | None:
         """The candidate that a user's text spells, or else the commonest of its variants."""
         # Out of its sentence, a text isn't always tokenised as it was in the corpus.
-        words = split_expression(text, self.stats.lang)
+        words = split_expression(text, self.habits)
         for attempt in (words, normalise(text).split()):
             if (index := self._find(attempt)) is not None:
                 return index
         if len(words) not in CANDIDATE_SIZES:
             return None
-        stems = hash_words(base_forms(word, self.stats.lang)[1] for word in words)
+        stems = hash_words(self.habits.base_forms(word)[1] for word in words)
         group = self.groups_with(sequence_keys(stems[None]))[0]
         return int(self.commonest[group]) if group >= 0 else None
 

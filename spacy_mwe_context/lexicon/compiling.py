@@ -1,9 +1,12 @@
 """From a corpus's scored candidates to the small lexicon that a model carries."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..common.hashing import Table, short_keys
-from ..matching.entries import entry_table
+from ..languages import Habits
+from ..matching.entries import entry_table, listed_table, separable_entries
 from ..matching.lexicon import NGRAM_MEASURES, Lexicon, measure_bytes
 from ..text.sentence import KINDS
 from .candidates import Candidates
@@ -11,6 +14,8 @@ from .measures import cohesion, has_content_edges
 
 LEAST_ACCEPTED_SCORE = 0.1
 MOST_ACCEPTED = 50_000
+CORPUS_WORDS_PER_ACCEPTED = 400  # a small corpus supports few, and they would only swell its model
+FEWEST_ACCEPTED = 5_000
 MOST_NGRAMS = 700_000
 SCORE_OF_UNSEEN_ENTRY = 0.75
 MOST_WORDS = 30_000
@@ -26,10 +31,17 @@ def compile_lexicon(
     listed_scores = np.where(groups >= 0, (1 + scores[groups]) / 2, SCORE_OF_UNSEEN_ENTRY)
     columns["score"] = listed_scores.astype(np.float16)
     is_acceptable = (scores >= LEAST_ACCEPTED_SCORE) & ~np.isin(candidates.keys, banned)
-    accepted = _best(np.where(is_acceptable, scores, 0), MOST_ACCEPTED)
+    most = max(candidates.stats.word_count // CORPUS_WORDS_PER_ACCEPTED, FEWEST_ACCEPTED)
+    accepted = _best(np.where(is_acceptable, scores, 0), min(most, MOST_ACCEPTED))
     entries = Table.from_rows(**columns).plus(group_entries(candidates, accepted, scores, kinds))
     edges = _inflecting_edges(candidates, groups[groups >= 0], known.column("kind")[groups >= 0])
     return Lexicon(entries, _ngrams(candidates, scores), edges, candidates.stats.word_count)
+
+
+def with_separable_verbs(lexicon: Lexicon, habits: Habits) -> Lexicon:
+    """Only for a tagger: most meetings of a verb and a particle are chance."""
+    verbs = listed_table(separable_entries(habits))
+    return replace(lexicon, entries=lexicon.known.plus(verbs).plus(lexicon.entries))
 
 
 def empty_lexicon() -> Lexicon:
@@ -92,7 +104,7 @@ def _words(candidates: Candidates) -> Table:
 
 
 def _inflecting_edges(candidates: Candidates, groups: np.ndarray, kinds: np.ndarray) -> np.ndarray:
-    """Learned from the corpus: English nouns vary in their last word, and verbs in their first."""
+    """Learned from the corpus: whether nouns and verbs vary in their first word, and their last."""
     edges = np.zeros((len(KINDS), 2), bool)
     for kind in np.unique(kinds).tolist():
         varies = (candidates.variation[groups[kinds == kind]] > 0).mean(0)

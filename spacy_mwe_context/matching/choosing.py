@@ -1,80 +1,57 @@
-"""Choosing among scored matches, so that no word belongs to two expressions."""
+"""Choosing among proposals, so that no token belongs to two expressions."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
 
-import numpy as np
-
-from .trie import MEMBER_BITS, Matches
+from .proposals import Proposal
 
 _TAKEN = -1
 
 
-@dataclass(frozen=True)
-class Proposals:
-    """An item a scored match."""
+def choose(proposals: Sequence[Proposal]) -> Iterator[tuple[Proposal, bool]]:
+    """Each distinct proposal, from left to right, and whether it is chosen.
 
-    ids: np.ndarray
-    keys: np.ndarray
-    scores: np.ndarray
-    kinds: np.ndarray
-
-    @classmethod
-    def of(cls, matches: Matches, scores: np.ndarray, kinds: np.ndarray) -> "Proposals":
-        return cls(matches.ids, matches.keys, scores, kinds)
-
-    @classmethod
-    def joined(cls, parts: Sequence["Proposals"]) -> "Proposals":
-        if len(parts) == 1:
-            return parts[0]
-        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
-
-    def take(self, at: np.ndarray) -> "Proposals":
-        return Proposals(self.ids[at], self.keys[at], self.scores[at], self.kinds[at])
-
-
-@lru_cache(maxsize=4096)
-def _offsets(members: int) -> tuple[int, ...]:
-    return tuple(bit for bit in range(members.bit_length()) if members >> bit & 1)
-
-
-def places_of(match_id: int) -> list[int]:
-    first, members = divmod(match_id, 2**MEMBER_BITS)
-    return [first + offset for offset in _offsets(members)]
-
-
-def choose(proposals: Proposals) -> np.ndarray:
-    """The indices of the chosen proposals, from left to right.
-
-    The best score goes first, then the most members, then the leftmost. An expression may lie
-    within one gap of another, but two never cross.
+    What is certain goes first, then the best score, the most words, and the leftmost. An
+    expression may lie within one gap of another, but two never cross.
     """
-    order = proposals.ids.argsort(kind="stable")
-    if len(order) < 2:
-        return order
-    firsts, members = np.divmod(proposals.ids[order], 2**MEMBER_BITS)
-    reach = np.maximum.accumulate(firsts + np.frexp(members)[1])
-    overlaps_earlier = firsts[1:] < reach[:-1]
-    if not overlaps_earlier.any():
-        return order
-    is_chosen = ~(np.append(overlaps_earlier, False) | np.append(False, overlaps_earlier))
-    rivals = np.flatnonzero(~is_chosen)
-    sizes = np.bitwise_count(members[rivals]).astype(np.int8)
-    rivals = rivals[np.lexsort((-sizes, -proposals.scores[order[rivals]]))]
-    zones = [0] * int(reach[-1])  # each gap of a chosen expression is a zone of its own
-    for rival, match_id in zip(rivals.tolist(), proposals.ids[order[rivals]].tolist(), strict=True):
-        is_chosen[rival] = _claim(zones, places_of(match_id))
-    return order[is_chosen]
+    rivals: list[Proposal] = []
+    reach = -1
+    for proposal in sorted(proposals, key=lambda proposal: proposal.members[0]):
+        if proposal.members[0] > reach and rivals:
+            yield from _settled(rivals) if len(rivals) > 1 else [(rivals[0], True)]
+            rivals = []
+        rivals.append(proposal)
+        reach = max(reach, proposal.members[-1])
+    yield from _settled(rivals)
 
 
-def _claim(zones: list[int], places: list[int]) -> bool:
-    zone = zones[places[0]]
-    if zone == _TAKEN or [zones[place] for place in places].count(zone) < len(places):
+def _settled(rivals: list[Proposal]) -> list[tuple[Proposal, bool]]:
+    best_at: dict[int, list[Proposal]] = {}
+    for proposal in rivals if any(rival.is_whole for rival in rivals) else ():
+        best_at.setdefault(proposal.members[0], []).append(proposal)
+
+    def rank(proposal: Proposal) -> tuple:
+        members, score = proposal.members, proposal.score
+        if proposal.is_whole:
+            starting_within = (other for at in members for other in best_at.get(at, ()))
+            score = max(o.score for o in starting_within if set(o.members).issubset(members))
+        size = len(proposal.places) or len(members)
+        return not proposal.is_certain, -score, -size, members[0], list(reversed(members))
+
+    zones: dict[int, int] = {}  # each gap of a chosen expression is a zone of its own
+    outcomes: dict[tuple[int, ...], tuple[Proposal, bool]] = {}
+    for proposal in sorted(rivals, key=rank):
+        if (members := tuple(proposal.members)) not in outcomes:
+            outcomes[members] = proposal, _claim(zones, members)
+    return [outcomes[members] for members in sorted(outcomes, key=lambda m: (m[0], -m[-1]))]
+
+
+def _claim(zones: dict[int, int], members: tuple[int, ...]) -> bool:
+    zone = zones.get(members[0])
+    if zone == _TAKEN or any(zones.get(member) != zone for member in members):
         return False
-    for place in range(places[0], places[-1] + 1):
-        if place in places:
-            zones[place], gap_zone = _TAKEN, place
-        elif zones[place] == zone:
-            zones[place] = gap_zone
+    for token in range(members[0], members[-1] + 1):
+        if token in members:
+            zones[token], gap_zone = _TAKEN, token
+        elif zones.get(token) == zone:
+            zones[token] = gap_zone
     return True

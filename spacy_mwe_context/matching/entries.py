@@ -1,97 +1,117 @@
 """Entries: expressions as hashes of their stems, so that any inflection finds them."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
 from ..common.hashing import MAX_MEMBERS, Table, hash_words, sequence_keys, short_keys
 from ..formats.wordlists import Listed
-from ..languages.inflection import base_forms, corrections_for
-from ..text.sentence import KINDS, NAME, UNKNOWN_KIND
-from ..text.words import normalise, split_expression
-
-# How the base form spells a member. An entry's `citation` has two bits for each.
-AS_WRITTEN, AS_LEMMA, AS_STEM = range(3)
-# Its `fillers` has four bits for each: 1 + the index of the placeholder before it, or 0.
-FILLER_BITS = 4
+from ..languages import Forms, Habits
+from ..languages.habits import HEAD_VERB, PARTICLE
+from ..languages.splitting import split_expression, without_fused_articles
+from ..text.sentence import KINDS, NAME, TYPES, UNKNOWN_KIND, VERB
+from .headwords import Headword, edits_of, packed
 
 COLUMN_TYPES = {
-    "spelling": np.uint32,  # a short key of the words as listed
     "kind": np.uint8,
-    "citation": np.uint32,
-    "fillers": np.uint64,
+    "type": np.uint8,
+    "spelling": np.uint32,  # a short key of the words as listed
+    "other_spelling": np.uint32,  # of a second headword: "hands down" beside "hand down"
+    "other_kind": np.uint8,
+    "headwords": object,  # see headwords.py
+    "shape": object,  # see languages/habits.py
     "slots": np.uint16,  # bit i: a placeholder stands before member i
     "needs_filler": bool,  # false if it is also listed without its placeholders
     "listed": bool,  # false for a candidate that the SVM accepted
     "score": np.float16,
+    "trust": np.float16,  # the least score that the tagger gives it where it stands as listed
 }
 
 
 @dataclass(frozen=True)
 class Entry:
-    words: tuple[str, ...]
-    stems: tuple[str, ...]
-    kind: str
-    citation: int
-    fillers: tuple[int, ...]  # an item a member
+    forms: tuple[Forms, ...]
+    headword: Headword
+    shape: str
+    slots: int = 0
     is_expression: bool = True
 
     @property
-    def slots(self) -> int:
-        return sum(1 << member for member, filler in enumerate(self.fillers) if filler)
+    def words(self) -> tuple[str, ...]:
+        return tuple(member.word for member in self.forms)
 
     @property
-    def inflected_words(self) -> int:
-        return sum(word != stem for word, stem in zip(self.words, self.stems, strict=True))
+    def stems(self) -> tuple[str, ...]:
+        return tuple(member.stem for member in self.forms)
+
+    @property
+    def kind(self) -> str:
+        return self.headword.kind
+
+    @property
+    def is_described(self) -> bool:
+        return self.kind != UNKNOWN_KIND or bool(self.headword.type)
 
 
-def parse_entries(listed: Iterable[Listed], lang: str) -> list[Entry]:
+def parse_entries(listed: Iterable[Listed], habits: Habits) -> list[Entry]:
     """Leaves out single words, and what has more than `MAX_MEMBERS`."""
-    entries = (parse_entry(item, lang) for item in listed if not item.text.isalpha())
+    entries = (parse_entry(item, habits) for item in listed)
     return [entry for entry in entries if entry]
 
 
-def parse_entry(listed: Listed, lang: str) -> Entry | None:
-    words, fillers = _without_placeholders(listed.text, lang)
+def parse_entry(listed: Listed, habits: Habits) -> Entry | None:
+    words, slots = _without_placeholders(listed.text, habits)
     if len(words) < 2:
-        words = split_expression(listed.text, lang)
-        fillers = (0,) * len(words)
+        words, slots = without_fused_articles(split_expression(listed.text, habits), habits), 0
     if not 2 <= len(words) <= MAX_MEMBERS:
         return None
-    forms = [base_forms(word, lang) for word in words]
-    codes = [
-        AS_STEM if word == stem else AS_LEMMA if word == lemma else AS_WRITTEN
-        for word, (lemma, stem) in zip(words, forms, strict=True)
-    ]
-    parts = listed.text.split()
-    is_name = listed.kind in ("NOUN", UNKNOWN_KIND) and parts[0][0].isupper()
-    is_name = is_name and parts[-1][0].isupper() and not listed.text.isupper()
-    return Entry(
-        words,
-        tuple(stem for _, stem in forms),
-        NAME if is_name else listed.kind,
-        sum(code << 2 * member for member, code in enumerate(codes)),
-        fillers,
-        listed.is_expression,
-    )
+    forms = tuple(map(habits.forms, words))
+    kind, verb = listed.kind, None
+    if kind in ("NOUN", UNKNOWN_KIND) and _is_name(listed.text, forms, habits):
+        kind = NAME
+    elif kind == VERB:
+        verb = habits.listed_verb(forms)
+        verb = habits.verb_among(forms) if verb is None else verb
+    elif kind == UNKNOWN_KIND and listed.type != "proverb":
+        verb = habits.listed_verb(forms)
+        is_noun = habits.nouns_have_capitals and listed.text.split()[-1][0].isupper()
+        verb = None if is_noun else verb
+        kind = VERB if verb is not None and habits.has_free_order else kind
+    text = habits.normalise(" ".join(listed.text.split()))
+    edits = edits_of(text, words, [member.stem for member in forms])
+    headword = Headword(kind, listed.type, bool(slots), edits)
+    return Entry(forms, headword, habits.shape_of(forms, verb), slots, listed.is_expression)
 
 
-def _without_placeholders(text: str, lang: str) -> tuple[tuple[str, ...], tuple[int, ...]]:
-    """A first word is never a placeholder: "something else" means what it says."""
-    placeholders = corrections_for(lang).placeholders
+def separable_entries(habits: Habits) -> Iterator[Entry]:
+    """Verbs that a dictionary has as one word, and a sentence as two: "findet … statt"."""
+    for words in habits.separable_verbs():
+        forms = tuple(map(habits.forms, words))
+        edits = edits_of("".join(words), words, [member.stem for member in forms])
+        yield Entry(forms, Headword(VERB, "phrasal-verb", False, edits), PARTICLE + HEAD_VERB)
+
+
+def _is_name(text: str, forms: Sequence[Forms], habits: Habits) -> bool:
     parts = text.split()
-    cuts = [at for at, part in enumerate(parts) if at and normalise(part) in placeholders]
+    if not (parts[0][0].isupper() and parts[-1][0].isupper()) or text.isupper():
+        return False
+    if not habits.nouns_have_capitals:
+        return True
+    return not all(habits.dictionary.lemma(member.word) for member in forms)
+
+
+def _without_placeholders(text: str, habits: Habits) -> tuple[tuple[str, ...], int]:
+    """Few placeholders can open an entry: "something else" means what it says."""
     words: tuple[str, ...] = ()
-    fillers: tuple[int, ...] = ()
-    for before, end in pairwise([-1, *cuts, len(parts)]):
-        piece = split_expression(" ".join(parts[before + 1 : end]), lang)
-        if piece:
-            filler = 1 + placeholders.index(normalise(parts[before])) if words else 0
-            words += piece
-            fillers += (filler, *[0] * (len(piece) - 1))
-    return words, fillers
+    slots = 0
+    for run in text.split():
+        if habits.normalise(run) in (habits.placeholders if words else habits.opening_placeholders):
+            slots |= 1 << len(words)
+        else:
+            words = without_fused_articles((*words, *split_expression(run, habits)), habits)
+    return words, slots & ~1 & (1 << len(words)) - 1
 
 
 def padded_hashes(sequences: Sequence[Sequence[str]]) -> np.ndarray:
@@ -105,33 +125,59 @@ def keys_of(entries: Sequence[Entry]) -> np.ndarray:
     return sequence_keys(padded_hashes([entry.stems for entry in entries]))
 
 
-def entry_table(stems: np.ndarray, **columns: np.ndarray) -> Table:
-    """From rows of stem hashes. Columns that aren't given are 0."""
+def entry_table(stems: np.ndarray, **columns: np.ndarray | Sequence) -> Table:
+    """From rows of stem hashes. Columns that aren't given are 0, or empty."""
     stems = np.pad(stems, ((0, 0), (0, MAX_MEMBERS - stems.shape[1])))
     filled = {
-        name: np.asarray(columns.get(name, np.zeros(len(stems)))).astype(dtype)
+        name: np.array(columns[name], dtype) if name in columns else np.zeros(len(stems), dtype)
         for name, dtype in COLUMN_TYPES.items()
     }
     return Table.from_rows(sequence_keys(stems), stems=stems, **filled)
 
 
 def listed_table(entries: Iterable[Entry]) -> Table:
-    """One row for each key: the entry nearest to a base form, with what the others add to it."""
-    variants: dict[tuple[str, ...], list[Entry]] = {}
-    for entry in sorted(entries, key=lambda e: (e.kind == NAME, e.inflected_words)):
-        variants.setdefault(entry.stems, []).append(entry)
-    groups = list(variants.values())
-    kinds = [next((e.kind for e in g if e.kind != UNKNOWN_KIND), UNKNOWN_KIND) for g in groups]
-    slotted = [max(group, key=lambda entry: entry.slots) for group in groups]
-    fillers = [sum(f << FILLER_BITS * at for at, f in enumerate(e.fillers)) for e in slotted]
+    """One row for all the entries that have the same stems, the nearest to a base form first."""
+    alike: dict[tuple[str, ...], list[Entry]] = {}
+    for entry in sorted(entries, key=_distance_from_base_form):
+        alike.setdefault(entry.stems, []).append(entry)
+    groups = list(alike.values())
+    distinct = list(map(_distinct_headwords, groups))
+
+    def spellings(index: int) -> np.ndarray:
+        return short_keys(sequence_keys(padded_hashes([found[index].words for found in distinct])))
+
+    def first_known(names: Sequence[str], values: Iterable[str]) -> int:
+        return next(filter(None, map(names.index, values)), 0)
+
     return entry_table(
-        padded_hashes(list(variants)),
-        spelling=short_keys(sequence_keys(padded_hashes([group[0].words for group in groups]))),
-        kind=np.array([KINDS.index(kind) for kind in kinds]),
-        citation=np.array([group[0].citation for group in groups]),
-        fillers=np.array(fillers, np.uint64),
-        slots=np.array([entry.slots for entry in slotted]),
-        needs_filler=np.array([all(entry.slots for entry in group) for group in groups]),
+        padded_hashes(list(alike)),
+        kind=[first_known(KINDS, (entry.kind for entry in group)) for group in groups],
+        type=[first_known(TYPES, (entry.headword.type for entry in group)) for group in groups],
+        spelling=spellings(0),
+        other_spelling=spellings(-1),
+        other_kind=[KINDS.index(found[-1].kind) for found in distinct],
+        headwords=[packed([entry.headword for entry in found]) for found in distinct],
+        shape=[max((e.shape for e in group), key=lambda s: HEAD_VERB in s) for group in groups],
+        slots=[max(entry.slots for entry in group) for group in groups],
+        needs_filler=[all(entry.slots for entry in group) for group in groups],
         listed=np.ones(len(groups)),
         score=np.ones(len(groups)),
     )
+
+
+def _distance_from_base_form(entry: Entry) -> tuple:
+    inflected = sum(member.word != member.lemma for member in entry.forms)
+    derived = sum(member.word != member.stem for member in entry.forms)
+    has_punctuation = bool(re.search(r"[^\w\0 ']", entry.headword.edits))
+    return entry.kind == NAME, inflected, derived, not entry.is_described, has_punctuation
+
+
+def _distinct_headwords(group: Sequence[Entry]) -> list[Entry]:
+    """Lists of bare titles have plain plurals too, which are no headwords beside their singular."""
+    kept: list[Entry] = []
+    for entry in group:
+        lemmas = [member.lemma for member in entry.forms]
+        twins = [k for k in kept if k.slots == entry.slots and lemmas == [m.lemma for m in k.forms]]
+        if not twins or (entry.is_described and all(t.words != entry.words for t in twins)):
+            kept.append(entry)
+    return kept

@@ -6,8 +6,9 @@ import numpy as np
 from spacy.attrs import DEP, ENT_IOB, ENT_TYPE, HEAD, ORTH, POS, SENT_START, SPACY, TAG
 
 from ..common.hashing import multipliers
+from ..text.spellings import PAD, Pieces
 from ..text.words import BLANK_LINE, HYPHEN, skipped_tokens
-from .wordtypes import PAD, TAG_BITS, WordTypes
+from .wordtypes import TAG_BITS, WordTypes
 
 ATTRIBUTES = [ORTH, SPACY, SENT_START, HEAD, POS, TAG, DEP, ENT_TYPE, ENT_IOB]
 TAG_COLUMNS = ("pos", "tag", "dep", "entity")
@@ -39,10 +40,11 @@ class Syntax:
 class Items:
     # An item an item:
     types: np.ndarray
-    tokens: np.ndarray  # its position in the batch, or -1 for padding
+    pieces: np.ndarray  # its position among the batch's pieces, or -1 for padding
     hyphens: np.ndarray  # flags for the hyphens that were skipped beside it
     opens_line: np.ndarray  # capitalised after a line break, as headings and list items are
     syntax: Syntax | None
+    row: Pieces
 
     def __len__(self) -> int:
         return len(self.types)
@@ -52,7 +54,14 @@ class Items:
         types = self.types[part].copy()
         types[:PADDING] = types[-PADDING:] = PAD
         syntax = self.syntax and Syntax(self.syntax.tags[part], self.syntax.heads[part])
-        return Items(types, self.tokens[part], self.hyphens[part], self.opens_line[part], syntax)
+        flags = self.hyphens[part], self.opens_line[part]
+        return Items(types, self.pieces[part], *flags, syntax, self.row)
+
+    def first_tokens(self, places: np.ndarray) -> np.ndarray:
+        return self.row.first_tokens[self.pieces[places]]
+
+    def last_tokens(self, places: np.ndarray) -> np.ndarray:
+        return self.row.last_tokens[self.pieces[places]]
 
 
 def lay_out(
@@ -63,33 +72,35 @@ def lay_out(
     syntax: Syntax | None,
 ) -> Items:
     """The arrays have an item a token. `starts` is true where a document or sentence starts."""
-    roles = word_types.roles[types]
-    is_skipped, is_blank = skipped_tokens(roles, spaces, starts), roles == BLANK_LINE
-    if word_types.corrections.fusing:
-        is_skipped[1:] |= (np.diff(word_types.fusion[types]) == -2) & ~starts[1:]
-    opens = starts.copy()
+    row = word_types.cut(types, spaces, starts)
+    types, roles = row.types, word_types.roles[row.types]
+    is_skipped, is_blank = skipped_tokens(roles, row.spaces, row.starts), roles == BLANK_LINE
+    if word_types.habits.fusing:
+        fuses = word_types.is_fusing[types[:-1]] & word_types.is_fused_article[types[1:]]
+        is_skipped[1:] |= fuses & ~row.starts[1:]
+    opens = row.starts.copy()
     opens[0] = True
     opens[1:] |= (word_types.ends_sentence[types] | is_blank)[:-1]
-    tokens = np.flatnonzero(~(is_skipped | is_blank))
-    places = np.arange(len(tokens)) + PADDING * opens.cumsum()[tokens]
+    kept = np.flatnonzero(~(is_skipped | is_blank))
+    places = np.arange(len(kept)) + PADDING * opens.cumsum()[kept]
     length = (int(places[-1]) + 1 if len(places) else 0) + PADDING
 
-    def spread(values: np.ndarray) -> np.ndarray:
-        row = np.zeros((length, *values.shape[1:]), values.dtype)
-        row[places] = values[tokens]
-        return row
+    def spread(values: np.ndarray, empty: int = 0) -> np.ndarray:
+        """From a value a kept piece to a value an item."""
+        items = np.full((length, *values.shape[1:]), empty, values.dtype)
+        items[places] = values
+        return items
 
     hyphens, opens_line = np.zeros(len(types), np.uint8), np.zeros(len(types), bool)
-    if len(tokens) < len(types):
+    if len(kept) < len(types):
         joints = np.flatnonzero(is_skipped & (roles == HYPHEN))
         hyphens[joints + 1] = FOLLOWS_HYPHEN
         hyphens[joints - 1] |= PRECEDES_HYPHEN
         opens_line[1:] = word_types.breaks_line[types[:-1]] & word_types.is_capitalised[types[1:]]
-    positions = np.arange(len(types))
     if syntax:
-        place_of = np.zeros(len(types), np.intp)
+        tokens, place_of = row.first_tokens[kept], np.zeros(len(syntax.heads), np.intp)
         place_of[tokens] = places
-        syntax = Syntax(spread(syntax.tags), spread(place_of[positions + syntax.heads] - place_of))
-    return Items(
-        spread(types), spread(positions + 1) - 1, spread(hyphens), spread(opens_line), syntax
-    )
+        heads = place_of[tokens + syntax.heads[tokens]] - place_of[tokens]
+        syntax = Syntax(spread(syntax.tags[tokens]), spread(heads))
+    flags = spread(hyphens[kept]), spread(opens_line[kept])
+    return Items(spread(types[kept], PAD), spread(kept, -1), *flags, syntax, row)

@@ -4,26 +4,28 @@ A sequence is spelled in stems, like an entry, or in symbols, like the pattern N
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from ..common.hashing import MAX_MEMBERS, POSITION_WEIGHTS, Table
-from ..text.words import WORD
 from .items import Items
 from .wordtypes import STEM, SYMBOL, WordTypes
 
-MAX_GAP_WORDS = 4  # in all the gaps of one expression
+USUAL_GAP = 4  # items, where a language's habits don't ask for more
 ANY_GAPS = 2**MAX_MEMBERS - 2  # in a set of gaps, bit i is a gap before member i
 MEMBER_BITS = 32
 
 _ENDS_UNBROKEN, _ENDS_WITH_GAP = 1, 2
-_DISTANCES = np.arange(MAX_GAP_WORDS + 1)
+_DISTANCES = np.arange(MEMBER_BITS - MAX_MEMBERS)
 # The columns of a match under way, after its three keys.
 _FIRST, _SECOND, _LAST, _MEMBERS, _GAPS, _SIZE, _ALPHABET = range(3, 10)
 
 
-def build_trie(letters: np.ndarray, gaps: np.ndarray, may_be_unbroken: np.ndarray) -> Table:
-    """From rows of hashes, padded with 0, and the gaps that each may have.
+def build_trie(
+    letters: np.ndarray, gaps: np.ndarray, widths: np.ndarray, may_be_unbroken: np.ndarray
+) -> Table:
+    """From rows of hashes, padded with 0, the gaps that each may have, and how wide they may be.
 
     A node is the key of the first letters of a sequence.
     """
@@ -36,7 +38,7 @@ def build_trie(letters: np.ndarray, gaps: np.ndarray, may_be_unbroken: np.ndarra
     endings = _ENDS_UNBROKEN * may_be_unbroken[sequences] + _ENDS_WITH_GAP * (gaps > 0)
     steps, ends = np.zeros((2, len(keys)), np.uint8)
     allowed = np.zeros(len(keys), np.uint16)
-    np.maximum.at(steps, nodes, (~is_last * (1 + may_skip * MAX_GAP_WORDS)).astype(np.uint8))
+    np.maximum.at(steps, nodes, (~is_last * (1 + may_skip * widths[sequences])).astype(np.uint8))
     np.bitwise_or.at(ends, nodes, (is_last * endings).astype(np.uint8))
     np.bitwise_or.at(allowed, nodes, (is_last * gaps).astype(np.uint16))
     return Table.from_rows(keys, steps=steps, ends=ends, gaps=allowed)
@@ -58,12 +60,27 @@ class Matches:
     def __len__(self) -> int:
         return len(self.ids)
 
+    def take(self, at: np.ndarray) -> "Matches":
+        return Matches(*(column[at] for column in vars(self).values()))
+
+
+@lru_cache(maxsize=4096)
+def _offsets(members: int) -> tuple[int, ...]:
+    return tuple(bit for bit in range(members.bit_length()) if members >> bit & 1)
+
+
+def places_of(match_id: int) -> list[int]:
+    """The positions of a match's members among the items."""
+    first, members = divmod(match_id, 2**MEMBER_BITS)
+    return [first + offset for offset in _offsets(members)]
+
 
 def match(trie: Table, items: Items, word_types: WordTypes, with_patterns: bool) -> Matches:
     hashes = word_types.hashes.take(items.types, axis=0)
     # As signed numbers, keys share one array with positions, and overflow alike.
     letters, weights = hashes.view(np.int64), POSITION_WEIGHTS.view(np.int64)
-    reach = _reach(word_types.roles[items.types] == WORD)
+    reach = _reach(word_types.may_be_in_gap[items.types])
+    longest_gap = word_types.habits.longest_gap
     alphabets = hashes[:, [STEM, SYMBOL] if with_patterns else [STEM]]
     nodes = trie.find(alphabets.ravel() * POSITION_WEIGHTS[0])
     opened = np.flatnonzero(trie["steps"][nodes])
@@ -76,9 +93,9 @@ def match(trie: Table, items: Items, word_types: WordTypes, with_patterns: bool)
     passed, passed_nodes = [states[:0]], [nodes[:0]]
     for depth in range(1, MAX_MEMBERS):
         last = states[:, _LAST]
-        room = MAX_GAP_WORDS + depth - (last - states[:, _FIRST])
+        room = longest_gap + depth - (last - states[:, _FIRST])
         steps = np.minimum(np.minimum(trie["steps"][nodes], reach[last]), room)
-        source, skipped = np.nonzero(steps[:, None] > _DISTANCES)
+        source, skipped = np.nonzero(steps[:, None] > _DISTANCES[: longest_gap + 1])
         if not len(source):
             break
         at = last[source] + skipped + 1
@@ -102,10 +119,11 @@ def match(trie: Table, items: Items, word_types: WordTypes, with_patterns: bool)
     return _complete(trie, items, np.concatenate(passed), np.concatenate(passed_nodes))
 
 
-def _reach(is_word: np.ndarray) -> np.ndarray:
-    """How many of the following items could be the next member: a gap holds only words."""
-    positions = np.arange(len(is_word))
-    next_other = np.minimum.accumulate(np.where(is_word, len(is_word), positions)[::-1])[::-1]
+def _reach(may_be_in_gap: np.ndarray) -> np.ndarray:
+    """How many of the following items could be the next member."""
+    positions = np.arange(len(may_be_in_gap))
+    barriers = np.where(may_be_in_gap, len(positions), positions)
+    next_other = np.minimum.accumulate(barriers[::-1])[::-1]
     return np.append(next_other[1:] - positions[:-1], 0)
 
 

@@ -1,18 +1,17 @@
 """What the tagger knows about each spelling, worked out once and kept in arrays."""
 
-import threading
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby, repeat
-from typing import Any
+from itertools import groupby
 
 import numpy as np
 
 from ..common.hashing import Table, hash_words, short_keys
-from ..languages.inflection import base_forms, corrections_for
-from ..text.words import PUNCTUATION, WORD, ends_sentence, normalise, role_of
+from ..languages import Forms, Habits
+from ..text.spellings import PAD, Spellings
+from ..text.words import WORD
 
-# Positions in this tuple are saved in models.
+# A table holds a class as its position here. A saved model lists the names it was made with.
 CLASSES = (
     *("", "NOUN", "PROPN", "ADJ", "NUM", "VERB", "ADV", "ADP", "AUX", "CCONJ", "DET", "INTJ"),
     *("PART", "PRON", "PUNCT", "SCONJ", "SYM", "X"),
@@ -27,7 +26,6 @@ SPELLING_BITS = 13
 FIRST_WORD_ROW = 2**TAG_BITS + 2**SPELLING_BITS
 EMBEDDINGS_PER_TYPE = 6
 
-PAD = 0  # the type that stands between sentences
 STEM, SYMBOL, SPELLING = range(3)
 
 
@@ -57,91 +55,63 @@ def class_clues(word: str) -> list[str]:
     return [word, *(f"- {word[-length:]}" for length in ENDING_LENGTHS)]
 
 
-class WordTypes:
-    """Numbers spellings as they come. Several threads may use it at once."""
-
-    def __init__(self, lang: str, vocabulary: Vocabulary, embeddings: np.ndarray | None) -> None:
-        self.lang = lang
-        self.corrections = corrections_for(lang)
+class WordTypes(Spellings):
+    def __init__(
+        self, habits: Habits, vocabulary: Vocabulary, embeddings: np.ndarray | None
+    ) -> None:
+        self.habits = habits
         self.vocabulary = vocabulary
         self._embeddings = embeddings
-        self._numbers: dict[Hashable, int] = {}
-        self._lock = threading.Lock()
-        # An item a type. The arrays have room to spare.
-        self.forms: list[tuple[str, str, str]] = []  # the word, its lemma and its stem
+        self._stop_words = frozenset(vocabulary.stop_words.tolist())
+        # An item a spelling:
+        self.forms: list[Forms] = []
         self.hashes = np.zeros((0, 3), np.uint64)  # STEM, SYMBOL and SPELLING
-        self.roles = np.zeros(0, np.uint8)
         self.ends_sentence = np.zeros(0, bool)
         self.is_capitalised = np.zeros(0, bool)
-        self.fusion = np.zeros(0, np.int8)  # 1 for a fusing word, -1 for its article
+        self.is_fusing = np.zeros(0, bool)
+        self.is_fused_article = np.zeros(0, bool)
         self.is_content = np.zeros(0, bool)
+        self.is_verb = np.zeros(0, bool)
+        self.may_be_in_gap = np.zeros(0, bool)
         self.breaks_line = np.zeros(0, bool)
         self.embedding_rows = np.zeros((0, EMBEDDINGS_PER_TYPE), np.int32)
         self.vectors = np.zeros((0, 0 if embeddings is None else embeddings.shape[1]), np.float32)
-        self._add(["between sentences"])
-        self.is_content[PAD] = False
-        self.roles[PAD], self.hashes[PAD] = PUNCTUATION, hash_words([" pad "])
+        super().__init__(habits)
+        self.is_content[PAD] = self.is_verb[PAD] = self.may_be_in_gap[PAD] = False
+        self.hashes[PAD] = hash_words([" pad "])
 
-    def __len__(self) -> int:
-        return len(self.forms)
-
-    def number(self, keys: Sequence[Hashable], spelling_of: Callable[[Any], str]) -> np.ndarray:
-        types = np.fromiter(map(self._numbers.get, keys, repeat(PAD)), np.intp, len(keys))
-        if types.all():
-            return types
-        unseen = np.flatnonzero(types == PAD)
-        unseen_keys = [keys[at] for at in unseen.tolist()]
-        with self._lock:
-            new = [key for key in dict.fromkeys(unseen_keys) if key not in self._numbers]
-            if new:
-                self._add([spelling_of(key) for key in new])
-                self._numbers.update(zip(new, range(len(self) - len(new), len(self)), strict=True))
-        types[unseen] = [self._numbers[key] for key in unseen_keys]
-        return types
-
-    def _add(self, spellings: Sequence[str]) -> None:
-        words = [normalise(spelling) for spelling in spellings]
-        forms = [(word, *base_forms(word, self.lang)) for word in words]
-        roles = [role_of(spelling) for spelling in spellings]
-        keys, stems = hash_words(words), hash_words(stem for _, _, stem in forms)
+    def _describe(self, spellings: Sequence[str], roles: Sequence[int]) -> None:
+        habits = self.habits
+        words = list(map(habits.normalise, spellings))
+        lemmas, stems = zip(*map(habits.base_forms, words), strict=True)
+        keys, stem_keys = hash_words(words), hash_words(stems)
         classes = self.vocabulary.classes_of(words)
-        is_stop = np.isin(short_keys(keys), self.vocabulary.stop_words).tolist()
-        stem_texts = (stem for _, _, stem in forms)
-        symbols = hash_words(map(_symbol, spellings, stem_texts, roles, classes, is_stop))
+        is_stop = [key in self._stop_words for key in short_keys(keys).tolist()]
+        symbols = hash_words(map(_symbol, spellings, stems, roles, classes, is_stop))
         facts = hash_words(
             fact
             for spelling, word, word_class in zip(spellings, words, classes, strict=True)
             for fact in (f"-{word[-3:]}", f"{word[:2]}-", _shape(spelling), f"({word_class})")
         )
         fact_rows = 2**TAG_BITS + (facts >> np.uint64(64 - SPELLING_BITS)).reshape(len(words), -1)
-        word_rows = self.vocabulary.rows_of(np.stack([keys, stems], axis=1))
+        word_rows = self.vocabulary.rows_of(np.stack([keys, stem_keys], axis=1))
         rows = np.hstack([word_rows, fact_rows.astype(np.int64)])
+        is_word = np.array(roles) == WORD
         self._append(
-            hashes=np.stack([stems, symbols, keys], axis=1),
-            roles=roles,
-            ends_sentence=[ends_sentence(word) for word in words],
+            hashes=np.stack([stem_keys, symbols, keys], axis=1),
+            ends_sentence=list(map(habits.ends_sentence, words)),
             is_capitalised=[spelling[0].isupper() for spelling in spellings],
-            fusion=[
-                (w in self.corrections.fusing) - (w in self.corrections.fused_articles)
-                for w in words
-            ],
-            is_content=[
-                role == WORD and not stop for role, stop in zip(roles, is_stop, strict=True)
-            ],
+            is_fusing=[word in habits.fusing for word in words],
+            is_fused_article=[word in habits.fused_articles for word in words],
+            is_content=is_word & ~np.array(is_stop),
+            is_verb=[word_class in ("VERB", "AUX") for word_class in classes],
+            may_be_in_gap=is_word | [word in habits.gap_punctuation for word in words],
             breaks_line=["\n" in spelling for spelling in spellings],
             embedding_rows=rows,
         )
         if self._embeddings is not None:
-            self._append(vectors=self._embeddings[rows].sum(1, dtype=np.float32))
-        self.forms += forms
-
-    def _append(self, **columns: Sequence | np.ndarray) -> None:
-        for name, values in columns.items():
-            array, end = getattr(self, name), len(self) + len(values)
-            if end > len(array):
-                array = np.resize(array, (max(end, 2 * len(array)), *array.shape[1:]))
-            array[len(self) : end] = values
-            setattr(self, name, array)
+            self._append(vectors=self._embeddings.take(rows.T, axis=0).sum(0, dtype=np.float32))
+        self.forms += map(Forms, words, lemmas, stems, classes)
 
 
 def _shape(spelling: str) -> str:

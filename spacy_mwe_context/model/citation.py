@@ -1,43 +1,54 @@
-"""Spelling out an expression's base form from the words that were found."""
+"""An expression's base form: its headword if a list has it, and else as its language cites it."""
 
 import re
 from collections.abc import Sequence
 
-import numpy as np
+from ..common.hashing import hash_words
+from ..languages import Forms, Habits
+from ..matching.headwords import Headword, unpacked
+from ..text.sentence import UNKNOWN_KIND, VERB
+from . import version1
 
-from ..common.hashing import Table
-from ..languages.inflection import corrections_for
-from ..matching.entries import AS_LEMMA, AS_STEM, AS_WRITTEN, FILLER_BITS
-from ..text.sentence import KINDS
-
-Forms = tuple[str, str, str]  # by AS_WRITTEN, AS_LEMMA and AS_STEM
-
-# Before "'s" and "n't", and after "l'" and "qu'".
-_CLITIC_SPACE = re.compile(r" (?=n't|'s\b|' |'$)|(?<=\b\w') |(?<=qu') ")
+_WORD = re.compile(r"\w+")
 
 
 def listed_base_form(
-    members: Sequence[Forms], has_gap: bool, entries: Table, row: int, lang: str
-) -> str:
-    """As its list spells it, placeholders included where the sentence fills them."""
-    citation = entries["citation"].item(row)
-    fillers = entries["fillers"].item(row) if has_gap or entries["needs_filler"][row] else 0
-    words = []
-    for index, forms in enumerate(members):
-        if filler := (fillers >> FILLER_BITS * index) % 2**FILLER_BITS:
-            words.append(corrections_for(lang).placeholders[filler - 1])
-        words.append(forms[citation >> 2 * index & 3])
-    return _joined(words)
+    headwords: str,
+    stem_hashes: Sequence[int] | None,
+    members: Sequence[Forms],
+    kind: str,
+    has_gap: bool,
+    habits: Habits,
+) -> tuple[str, Headword | None]:
+    """`stem_hashes` are the entry's, if the members differ from them in order or in articles."""
+    if headwords.startswith(version1.CITATION):
+        return version1.base_form(headwords, members, has_gap, habits), None
+    stems = [member.stem for member in members]
+    if stem_hashes is not None:
+        stems += habits.determiners
+        by_hash = dict(zip(hash_words(stems).tolist(), stems, strict=True))
+        stems = [by_hash[stem] for stem in stem_hashes if stem]
+    spelled = [(headword.spelled(stems), headword) for headword in unpacked(headwords)]
+    if len(spelled) == 1:
+        return spelled[0]
+
+    def closeness(pair: tuple[str, Headword]) -> tuple:
+        """Of "hand down" and "hands down", a verb is the first and an adverb the second."""
+        words, headword = set(_WORD.findall(pair[0])), pair[1]
+        fits_kind = headword.kind == UNKNOWN_KIND or (headword.kind == VERB) == (kind == VERB)
+        # A verb's inflection belongs to its sentence, not to its headword.
+        shown = members[kind == VERB and not habits.has_free_order :]
+        as_written = sum(member.word in words for member in shown)
+        as_lemma = sum(member.lemma in words for member in members)
+        return fits_kind, headword.has_placeholder == has_gap, as_written, as_lemma
+
+    return max(spelled, key=closeness)
 
 
-def new_base_form(members: Sequence[Forms], kind: int, inflecting_edges: np.ndarray) -> str:
-    words = [forms[AS_WRITTEN] for forms in members]
-    for edge in (0, -1):
-        if inflecting_edges.item(kind, edge):
-            words[edge] = members[edge][AS_STEM if KINDS[kind] == "VERB" else AS_LEMMA]
-    return _joined(words)
-
-
-def _joined(words: Sequence[str]) -> str:
-    text = " ".join(words)
-    return _CLITIC_SPACE.sub("", text) if "'" in text else text
+def is_mere_title(text: str, headword: Headword, members: Sequence[Forms], habits: Habits) -> bool:
+    """A list of bare titles has plurals too. One is no base form for its own singular."""
+    if headword.kind != UNKNOWN_KIND or headword.type:
+        return False
+    written = [member.word for member in members]
+    singular = habits.cite_noun(list(map(habits.forms, text.split()))) if " " in text else text
+    return singular != text and singular == habits.joined(written)

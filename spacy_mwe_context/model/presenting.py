@@ -1,33 +1,26 @@
-"""From chosen matches to what a span shows: its tokens, score, kind and base form."""
+"""From a chosen proposal to what its span says: kind, base form, and whether it is listed."""
 
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from ..common.hashing import Table, short_keys
-from ..matching.choosing import Proposals, places_of
-from ..matching.items import Items
-from ..matching.trie import MEMBER_BITS
-from ..matching.wordtypes import SPELLING, STEM, WordTypes
-from ..text.sentence import KINDS
-from ..text.words import HYPHEN, SPACE
-from .citation import listed_base_form, new_base_form
+from ..common.hashing import Table
+from ..matching.items import PRECEDES_HYPHEN
+from ..matching.proposals import Batch, Proposal
+from ..matching.wordtypes import STEM
+from ..text.sentence import KINDS, TYPES, VERB
+from .citation import is_mere_title, listed_base_form
 from .model import Model
 
-MOST_BASE_FORMS = 60_000
-SCORE_DECIMALS = 3
+MOST_REMEMBERED = 60_000
+_VERBAL_TYPES = ("phrasal-verb", "light-verb", "reflexive")
 
 
-class Found(NamedTuple):
-    """An item an expression, from left to right. Positions count the batch's tokens."""
-
-    starts: list[int]
-    ends: list[int]
-    gaps: list[tuple[int, ...]]  # the offsets from its start of tokens that aren't members
-    scores: list[float]
-    kinds: list[str]
-    base_forms: list[str]
+class Description(NamedTuple):
+    kind: str
+    base_form: str
+    listed: bool
+    type: str
 
 
 class Presenter:
@@ -35,63 +28,67 @@ class Presenter:
 
     def __init__(self, model: Model, own: Table) -> None:
         self.model, self._own = model, own
-        self._remembered: dict[int, str] = {}  # base forms
+        self._remembered: dict[tuple, Description] = {}
 
-    def present(
-        self, chosen: Proposals, items: Items, word_types: WordTypes, roles: np.ndarray
-    ) -> Found:
-        firsts, members = np.divmod(chosen.ids, 2**MEMBER_BITS)
-        starts, ends = items.tokens[firsts], items.tokens[firsts + np.frexp(members)[1] - 1] + 1
-        gaps: list[tuple[int, ...]] = [()] * len(starts)
-        is_hyphen, is_not_space = roles == HYPHEN, roles != SPACE
-        for index in np.flatnonzero(ends - starts > np.bitwise_count(members)).tolist():
-            omits_article = word_types.corrections.fusing and self._omits_article(
-                chosen.keys[index]
-            )
-            may_join = is_hyphen if omits_article else is_not_space
-            gaps[index] = _gap(places_of(chosen.ids.item(index)), items, may_join)
-        scores = np.minimum(chosen.scores, 1).astype(float).round(SCORE_DECIMALS)
-        kinds = [KINDS[kind] for kind in chosen.kinds.tolist()]
-        base_forms = self._base_forms(chosen, members & (members + 1) > 0, items, word_types)
-        return Found(starts.tolist(), ends.tolist(), gaps, scores.tolist(), kinds, base_forms)
-
-    def _omits_article(self, keys: np.ndarray) -> bool:
-        usage = self.model.tagger and self.model.tagger.usage
-        return bool(usage and usage["omits_article"][usage.find(short_keys(keys[[STEM]]))])
-
-    def _base_forms(
-        self, chosen: Proposals, has_gap: np.ndarray, items: Items, word_types: WordTypes
-    ) -> list[str]:
-        if len(self._remembered) > MOST_BASE_FORMS:
+    def describe(self, proposals: list[Proposal], batch: Batch) -> list[Description]:
+        if len(self._remembered) > MOST_REMEMBERED:
             self._remembered = {}
         remembered = self._remembered
-        keys = (chosen.keys[:, SPELLING].view(np.int64) + 2 * chosen.kinds + has_gap).tolist()
-        new = [index for index, key in enumerate(keys) if key not in remembered]
-        if new:
-            lexicon, types = self.model.lexicon, items.types.tolist()
-            tables = [
-                (t, t.find(chosen.keys[new, STEM]).tolist()) for t in (self._own, lexicon.entries)
-            ]
-            for number, index in enumerate(new):
-                forms = [word_types.forms[types[at]] for at in places_of(chosen.ids.item(index))]
-                for entries, rows in tables:
-                    if entries["listed"][rows[number]]:
-                        text = listed_base_form(
-                            forms, has_gap[index], entries, rows[number], self.model.lang
-                        )
-                        break
-                else:
-                    text = new_base_form(forms, chosen.kinds.item(index), lexicon.inflecting_edges)
-                remembered[keys[index]] = text
+        keys = [(*proposal[3:], *_layout(proposal)) for proposal in proposals]
+        new = {key: p for key, p in zip(keys, proposals, strict=True) if key not in remembered}
+        entry_keys = np.array([proposal.key for proposal in new.values()], np.uint64)
+        rows = (
+            table.find(entry_keys).tolist() for table in (self._own, self.model.lexicon.entries)
+        )
+        for (key, proposal), own_row, row in zip(new.items(), *rows, strict=True):
+            remembered[key] = self._described(proposal, own_row, row, batch)
         return [remembered[key] for key in keys]
 
+    def _described(self, proposal: Proposal, own_row: int, row: int, batch: Batch) -> Description:
+        own, entries = self._own, self.model.lexicon.entries
+        # The user's entries take their kind from the lexicon, if they have none.
+        kind = KINDS[proposal.kind or (entries["kind"].item(row) if len(own) else 0)]
+        type_ = TYPES[own["type"].item(own_row) or entries["type"].item(row) or proposal.type]
+        is_listed = own["listed"].item(own_row) or entries["listed"].item(row)
+        table, row = (own, own_row) if own["headwords"].item(own_row) else (entries, row)
+        base_form = proposal.base_form or self._base_form(proposal, kind, table, row, batch)
+        fits_kind = kind in (VERB, KINDS[0]) or type_ not in _VERBAL_TYPES
+        return Description(kind, base_form, is_listed or proposal.is_certain, type_ * fits_kind)
 
-def _gap(places: list[int], items: Items, may_join: np.ndarray) -> tuple[int, ...]:
-    """A skipped token between two members is a member too, if it may join them."""
-    members = set(items.tokens[places].tolist())
-    for before, place in pairwise(places):
-        between = range(items.tokens[before] + 1, items.tokens[place])
-        if place == before + 1:
-            members.update(token for token in between if may_join[token])
-    start = min(members)
-    return tuple(token - start for token in range(start, max(members)) if token not in members)
+    def _base_form(
+        self, proposal: Proposal, kind: str, table: Table, row: int, batch: Batch
+    ) -> str:
+        habits, items, places = self.model.habits, batch.items, proposal.places
+        types = [items.types.item(place) for place in places]
+        members = [batch.word_types.forms[type_] for type_ in types]
+        keeps_hyphens = habits.keeps_hyphens(members) and kind == "NOUN"
+        keeps_hyphens = keeps_hyphens and (items.hyphens[places[:-1]] & PRECEDES_HYPHEN).all()
+        if headwords := table["headwords"].item(row):
+            stems = table["stems"][row].tolist()
+            found = [batch.word_types.hashes.item(type_, STEM) for type_ in types]
+            is_as_listed = [stem for stem in stems if stem] == found
+            text, headword = listed_base_form(
+                headwords,
+                None if is_as_listed else stems,
+                members,
+                kind,
+                _layout(proposal)[0],
+                habits,
+            )
+            is_doubtful = headword and kind == "NOUN" and table is not self._own
+            if not (headword and is_doubtful):
+                return text
+            if not (
+                is_mere_title(text, headword, members, habits)
+                or (keeps_hyphens and headword.kind != kind)
+            ):
+                return text
+        edges = self.model.lexicon.inflecting_edges[KINDS.index(kind)].tolist()
+        text = habits.cite(members, kind, edges)
+        return text.replace(" ", "-") if keeps_hyphens else text
+
+
+def _layout(proposal: Proposal) -> tuple[bool, int]:
+    """Whether it has a gap, and a number that tells a hyphenated spelling from a plain one."""
+    places = proposal.places
+    return bool(places) and places[-1] - places[0] >= len(places), len(proposal.members)

@@ -1,43 +1,46 @@
-"""A model's saved form: `meta.json`, and one archive of plain arrays that it has a checksum of."""
+"""A model's saved form: `meta.json`, and the files that it has checksums of."""
 
 import hashlib
-import io
 import json
-import zipfile
 from collections.abc import Mapping
-from dataclasses import dataclass
+from contextlib import ExitStack
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import numpy as np
+import srsly
 
 from ..common.errors import MweError
-from ..common.hashing import Table
+from ..common.hashing import MAX_MEMBERS
 from ..common.storage import META, AnyPath, check_version, fingerprint, format_of, new_file
-from ..matching.lexicon import Lexicon
-from ..matching.wordtypes import Vocabulary
-from ..tagger.tagger import Tagger
+from . import archive, version1
+from .contents import arrays_of, model_of, settings_of
 from .model import Model
 
 FORMAT = "spacy-mwe-context model"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 ARRAYS = "arrays.npz"
+ENCODER = "encoder"  # the folder of an accurate model's transformer
 PACKAGED = Path(__file__).parent.parent / "packaged"
 
-# The two large tables of weights are saved as bytes, in steps of this size.
-_WEIGHT_STEPS = {"embeddings": 1 / 64, "facts": 1 / 32}
-_SETTINGS = ("lang", "threshold", "has_tagger", "reference_words", "arrays_sha256")
-
-Arrays = dict[str, np.ndarray]
+# By format version, the keys of `meta.json` that decide a model's output, and so have a checksum.
+_SETTINGS = {
+    1: ("lang", "threshold", "has_tagger", "reference_words", "arrays_sha256"),
+    2: (
+        *("lang", "threshold", "reference_words", "language_rules", "dictionaries", "probes"),
+        *("kinds", "types", "word_classes", "features", "arrays_sha256", "encoder_sha256"),
+    ),
+}
 
 
 @dataclass(frozen=True)
 class SavedModel:
-    """The bytes of the two files. A pipeline keeps these, so it can be saved and copied."""
+    """The bytes of its files. A pipeline keeps these, so it can be saved and copied."""
 
     meta: bytes
     arrays: bytes
     source: str = "The model"
+    encoder: Mapping[str, bytes] = field(default_factory=dict)
 
     @classmethod
     def read(cls, folder: Path) -> "SavedModel":
@@ -46,38 +49,41 @@ class SavedModel:
         if not (folder / META).is_file():
             raise MweError(f"{folder} isn't a model: it has no {META}.")
         arrays = (folder / ARRAYS).read_bytes() if (folder / ARRAYS).is_file() else b""
-        return cls((folder / META).read_bytes(), arrays, str(folder))
+        return cls((folder / META).read_bytes(), arrays, str(folder), files_of(folder / ENCODER))
 
     def write(self, folder: Path) -> None:
         check_model_output(folder)
-        # Both are written before either takes its place, so a full disk harms no earlier model.
-        with new_file(folder / META) as meta, new_file(folder / ARRAYS) as arrays:
-            meta.write_bytes(self.meta)
-            arrays.write_bytes(self.arrays)
+        files = {META: self.meta, ARRAYS: self.arrays}
+        files |= {f"{ENCODER}/{name}": self.encoder[name] for name in self._encoder_files()}
+        # All are written before any takes its place, so a full disk harms no earlier model.
+        with ExitStack() as drafts:
+            for name, content in files.items():
+                drafts.enter_context(new_file(folder / name)).write_bytes(content)
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "SavedModel":
+        try:
+            files = srsly.msgpack_loads(data)
+            return cls(files["meta"], files["arrays"], encoder=files.get(ENCODER, {}))
+        except (ValueError, KeyError, TypeError) as error:
+            raise MweError("The model is damaged: these bytes aren't a whole one.") from error
+
+    def to_bytes(self) -> bytes:
+        return srsly.msgpack_dumps(
+            {"meta": self.meta, "arrays": self.arrays, ENCODER: self.encoder}
+        )
 
     @classmethod
     def of(cls, model: Model) -> "SavedModel":
-        archive = io.BytesIO()
-        with zipfile.ZipFile(archive, "w") as members:
-            for name, array in _flattened(model).items():
-                content = io.BytesIO()
-                np.save(content, array, allow_pickle=False)
-                # A ZipInfo has a fixed date, so that equal models are equal files.
-                members.writestr(
-                    zipfile.ZipInfo(f"{name}.npy"), content.getvalue(), zipfile.ZIP_DEFLATED
-                )
-        digest = hashlib.sha256(archive.getvalue()).hexdigest()
-        values = (
-            model.lang,
-            model.threshold,
-            bool(model.tagger),
-            model.lexicon.reference_words,
-            digest,
-        )
-        settings = dict(zip(_SETTINGS, values, strict=True))
+        arrays = archive.packed(arrays_of(model))
+        settings = settings_of(model) | {
+            "arrays_sha256": _digest(arrays),
+            "encoder_sha256": {name: _digest(data) for name, data in model.encoder.items()},
+        }
         header = {"format": FORMAT, "format_version": FORMAT_VERSION}
-        meta = header | settings | {"settings_checksum": fingerprint(settings), **model.about}
-        return cls((json.dumps(meta, indent=1) + "\n").encode(), archive.getvalue())
+        meta = header | model.about | settings | {"settings_checksum": fingerprint(settings)}
+        text = json.dumps(meta, indent=1, ensure_ascii=False) + "\n"
+        return cls(text.encode(errors="backslashreplace"), arrays, encoder=model.encoder)
 
     @property
     def lang(self) -> str:
@@ -85,32 +91,47 @@ class SavedModel:
 
     def load(self) -> Model:
         meta = self._checked_meta()
-        with np.load(io.BytesIO(self.arrays), allow_pickle=False) as archive:
-            arrays = dict(archive)
-        tables = Table(_under("entries", arrays)), Table(_under("ngrams", arrays))
-        lexicon = Lexicon(*tables, arrays["inflecting_edges"], meta["reference_words"])
-        tagger = _tagger(arrays) if meta["has_tagger"] else None
-        ours = ("format", "format_version", "settings_checksum", *_SETTINGS)
+        version = meta["format_version"]
+        ours = ("format", "format_version", "settings_checksum", *_SETTINGS[version])
         about = {name: value for name, value in meta.items() if name not in ours}
-        terms = Table(_under("terms", arrays))
-        return Model(
-            meta["lang"], lexicon, tagger, meta["threshold"], terms, arrays["banned"], about
-        )
+        encoder = {name: self.encoder[name] for name in self._encoder_files()}
+        arrays = archive.unpacked(self.arrays, MAX_MEMBERS)
+        if version == 1:
+            meta, arrays = version1.settings(meta), version1.migrated(arrays)
+        return model_of(meta, arrays, about=about, encoder=encoder)
+
+    def _encoder_files(self) -> list[str]:
+        names = json.loads(self.meta).get("encoder_sha256", {})
+        return [name for name in names if name == Path(name).name]
 
     def _checked_meta(self) -> dict[str, Any]:
-        damaged = f"{self.source} is damaged: {{}}. Install, copy or train it again."
+        def damaged(cause: str) -> MweError:
+            return MweError(f"{self.source} is damaged: {cause}. Install, copy or train it again.")
+
         try:
             meta = json.loads(self.meta)
         except (ValueError, RecursionError) as error:
-            raise MweError(damaged.replace("{}", f"its {META} isn't whole JSON")) from error
+            raise damaged(f"its {META} isn't whole JSON") from error
         if not isinstance(meta, dict) or meta.get("format") != FORMAT:
             raise MweError(f"{self.source} isn't a model. Make one with `mwe-context train`.")
         check_version(meta, FORMAT_VERSION, self.source)
-        if meta.get("settings_checksum") != fingerprint({n: meta.get(n) for n in _SETTINGS}):
-            raise MweError(damaged.replace("{}", f"the settings in its {META} were altered"))
-        if meta["arrays_sha256"] != hashlib.sha256(self.arrays).hexdigest():
-            raise MweError(damaged.replace("{}", f"{ARRAYS} is missing, cut short or altered"))
+        settings = {name: meta.get(name) for name in _SETTINGS[meta["format_version"]]}
+        if meta.get("settings_checksum") != fingerprint(settings):
+            raise damaged(f"the settings in its {META} were altered")
+        if meta["arrays_sha256"] != _digest(self.arrays):
+            raise damaged(f"{ARRAYS} is missing, cut short or altered")
+        for name, digest in meta.get("encoder_sha256", {}).items():
+            if digest != _digest(self.encoder.get(name, b"")):
+                raise damaged(f"{ENCODER}/{name} is missing, cut short or altered")
         return meta
+
+
+def files_of(folder: Path) -> dict[str, bytes]:
+    return {path.name: path.read_bytes() for path in sorted(folder.glob("*")) if path.is_file()}
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
 
 
 def find_model(model: AnyPath | None, lang: str) -> Path:
@@ -148,39 +169,3 @@ def check_model_output(folder: Path) -> None:
     files = {path.name for path in folder.glob("[!.]*")}
     if files and not files >= {META, ARRAYS}:
         raise MweError(f"{folder} has other files in it. Give a new or empty folder for the model.")
-
-
-def _flattened(model: Model) -> Arrays:
-    lexicon, tagger = model.lexicon, model.tagger
-    groups: dict[str, Mapping[str, np.ndarray]] = {
-        "entries": lexicon.entries.arrays,
-        "ngrams": lexicon.ngrams.arrays,
-        "terms": model.terms.arrays,
-    }
-    arrays = {"inflecting_edges": lexicon.inflecting_edges, "banned": model.banned}
-    if tagger:
-        weights = tagger.weights | {
-            name: np.clip(tagger.weights[name] / step, -127, 127).round().astype(np.int8)
-            for name, step in _WEIGHT_STEPS.items()
-        }
-        groups |= {"trie": tagger.trie.arrays, "usage": tagger.usage.arrays, "weights": weights}
-        groups |= {"words": tagger.vocabulary.words.arrays}
-        groups |= {"classes": tagger.vocabulary.classes.arrays}
-        arrays["stop_words"] = tagger.vocabulary.stop_words
-    for group, members in groups.items():
-        arrays |= {f"{group}.{name}": array for name, array in members.items()}
-    return arrays
-
-
-def _under(group: str, arrays: Arrays) -> Arrays:
-    prefix = f"{group}."
-    return {n.removeprefix(prefix): array for n, array in arrays.items() if n.startswith(prefix)}
-
-
-def _tagger(arrays: Arrays) -> Tagger:
-    weights = _under("weights", arrays)
-    weights |= {name: weights[name] * np.float32(step) for name, step in _WEIGHT_STEPS.items()}
-    words, classes, trie, usage = (
-        Table(_under(group, arrays)) for group in ("words", "classes", "trie", "usage")
-    )
-    return Tagger(Vocabulary(words, classes, arrays["stop_words"]), trie, usage, weights)

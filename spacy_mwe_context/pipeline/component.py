@@ -1,30 +1,22 @@
 """The `mwe_context` component."""
 
 import threading
-from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import accumulate, chain, islice, pairwise
+from itertools import chain
 from pathlib import Path
 from traceback import walk_stack
 from typing import Any
 
-import numpy as np
-import srsly
-from spacy.attrs import SENT_START
 from spacy.language import Language
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..common.errors import MweError
-from ..common.hashing import MAX_MEMBERS, Table
 from ..common.storage import AnyPath
-from ..formats.wordlists import Listed
-from ..matching.entries import listed_table, parse_entry
-from ..matching.items import ATTRIBUTES
-from ..model.finding import Finder, Found, Preferences
+from ..model.finding import Finder, Preferences
 from ..model.saving import SavedModel, check_language, find_model, has_packaged_model
 from ..text.sentence import KINDS, kinds_named
-from ..text.spans import note_of, sentences_of
+from ..text.spans import make_span, sentences_of
 from .merging import merge_expressions
 
 BATCH_TOKENS = 3_500
@@ -54,8 +46,7 @@ class MweContext:
         self.name, self.spans_key, self.merge, self.scorer = name, spans_key, merge, scorer
         self._lang, self._folder, self._threshold = lang, model, threshold
         self._kinds = kinds_named(KINDS if labels is None else labels)
-        self._include = _entries(include, "include", lang)
-        self._exclude = _entries(exclude, "exclude", lang).column("keys")
+        self._include, self._exclude = tuple(include), tuple(exclude)
         self._saved: SavedModel | None = None
         self._finder: Finder | None = None
         if not _is_made_from_config():
@@ -97,33 +88,14 @@ class MweContext:
             yield from self._annotate(batch)
 
     def _annotate(self, docs: list[Doc]) -> list[Doc]:
-        offsets = list(accumulate(map(len, docs), initial=0))
-        found = self._predict(docs, offsets)
-        notes = map(note_of, found.scores, found.gaps)
-        rows = zip(found.starts, found.ends, found.kinds, notes, found.base_forms, strict=True)
-        for doc, (offset, end) in zip(docs, pairwise(offsets), strict=True):
-            count = bisect_left(found.starts, end) - bisect_left(found.starts, offset)
+        for doc, expressions in zip(docs, self._require_model()[1].find(docs), strict=True):
             doc.spans[self.spans_key] = [
-                Span(doc, start - offset, stop - offset, kind, kb_id=note, span_id=base_form)
-                for start, stop, kind, note, base_form in islice(rows, count)
+                make_span(doc, found.members, found.score, found.kind, found.base_form)
+                for found in expressions
             ]
             if self.merge:
                 merge_expressions(doc, self.spans_key)
         return docs
-
-    def _predict(self, docs: Sequence[Doc], offsets: Sequence[int]) -> Found:
-        _, finder = self._require_model()
-        attributes = np.concatenate([doc.to_array(ATTRIBUTES) for doc in docs])
-        starts = attributes[:, ATTRIBUTES.index(SENT_START)] == 1
-        starts[[offset for offset in offsets if offset < len(starts)]] = True
-        stores: list[Any] = list({id(doc.vocab): doc.vocab.strings for doc in docs}.values())
-
-        def spelling_of(key: int) -> str:
-            return next(store[key] for store in stores if key in store)
-
-        return finder.find(
-            attributes, starts, stores[0].__getitem__ if len(stores) == 1 else spelling_of
-        )
 
     def initialize(
         self,
@@ -161,16 +133,10 @@ class MweContext:
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        saved, _ = self._require_model()
-        return srsly.msgpack_dumps({"meta": saved.meta, "arrays": saved.arrays})
+        return self._require_model()[0].to_bytes()
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "MweContext":
-        try:
-            files = srsly.msgpack_loads(data)
-            saved = SavedModel(files["meta"], files["arrays"])
-        except (ValueError, KeyError, TypeError) as error:
-            raise MweError("The model is damaged: these bytes aren't a whole one.") from error
-        self._use(saved)
+        self._use(SavedModel.from_bytes(data))
         return self
 
     def __getstate__(self) -> dict[str, Any]:
@@ -189,13 +155,3 @@ def _is_made_from_config() -> bool:
     The folder that the config names may be long gone by then, and spaCy gives no other sign.
     """
     return any(frame.f_code.co_qualname == "Language.from_config" for frame, _ in walk_stack(None))
-
-
-def _entries(texts: Sequence[str], option: str, lang: str) -> Table:
-    entries = []
-    for text in texts:
-        entry = parse_entry(Listed(" ".join(text.split())), lang)
-        if entry is None:
-            raise MweError(f"{option}: {text[:60]!r} must have from 2 to {MAX_MEMBERS} words.")
-        entries.append(entry)
-    return listed_table(entries)

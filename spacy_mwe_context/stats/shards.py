@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,8 @@ from ..common.errors import MweError
 from ..common.hashing import hash_words
 from ..common.storage import narrowest, new_file
 from ..formats.documents import DocumentId
-from ..text.words import HYPHEN, find_words, normalise, role_of
+from ..text.spellings import Pieces, Spellings
+from ..text.words import HYPHEN, find_words, normalise
 from .strings import Strings
 
 _SIGNS_OF_DAMAGE = (zipfile.BadZipFile, ValueError, KeyError, EOFError, NotImplementedError)
@@ -45,10 +47,13 @@ class Shard:
     packed_origins: bytes = b""  # version 1 has none
 
     @classmethod
-    def of(
-        cls, tokens: np.ndarray, spaces: np.ndarray, starts: np.ndarray, spellings: Sequence[str]
-    ) -> "Shard":
-        roles = np.array([role_of(spelling) for spelling in spellings], np.uint8)
+    def of(cls, pieces: Pieces, numbered: Spellings) -> "Shard":
+        """A shard's tokens are the pieces of `text/words.py`."""
+        is_used = np.zeros(len(numbered), bool)
+        is_used[pieces.types] = True
+        tokens, spaces, starts = (is_used.cumsum() - 1)[pieces.types], pieces.spaces, pieces.starts
+        spellings = list(compress(numbered.texts, is_used.tolist()))
+        roles = numbered.roles[: len(numbered)][is_used]
         capitalised = np.array([spelling[0].isupper() for spelling in spellings], bool)
         keys = word_keys([normalise(spelling) for spelling in spellings])
         return cls(tokens, spaces, starts, Strings.of(spellings), roles, capitalised, *keys)

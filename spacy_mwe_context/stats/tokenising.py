@@ -14,8 +14,10 @@ from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
 from ..common.errors import MweError
+from ..languages import habits_of
 from ..text.passages import passages
 from ..text.pipelines import blank_pipeline
+from ..text.spellings import Spellings
 from ..text.words import WORD
 from .chunks import ChunkTable, Tokens
 from .pieces import Tokenised, read_piece
@@ -73,7 +75,9 @@ class Tokeniser:
         hashes, spaces, is_start = map(np.concatenate, zip(*parts, strict=True))
         spellings, tokens = distinct(hashes)
         strings = self.nlp.vocab.strings
-        return Shard.of(tokens, spaces, is_start, [strings[key] for key in spellings.tolist()])
+        numbered = Spellings(habits_of(self.lang))
+        types = numbered.number(spellings.tolist(), strings.__getitem__)
+        return Shard.of(numbered.cut(types[tokens], spaces, is_start), numbered)
 
     def _way_for(self, document: str | Tokenised) -> bool | None:
         """Whether it is in capitals, or None if its chunks can't be tokenised apart."""

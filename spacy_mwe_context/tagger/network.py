@@ -5,18 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..matching.items import Items
-from .features import Features
 
 Weights = dict[str, np.ndarray]
 
 
 @dataclass(frozen=True)
-class Activations:
-    words: np.ndarray
-    numbers: np.ndarray
-    hidden: np.ndarray
-    deeper: np.ndarray
-    outputs: np.ndarray  # log odds of being an expression, then a logit for each kind
+class Features:
+    """A row a match, but a column a match in `facts`."""
+
+    slots: np.ndarray  # positions of items
+    numbers: np.ndarray  # bytes
+    facts: np.ndarray
 
 
 def item_vectors(weights: Weights, type_vectors: np.ndarray, items: Items) -> np.ndarray:
@@ -28,19 +27,20 @@ def item_vectors(weights: Weights, type_vectors: np.ndarray, items: Items) -> np
     return type_vectors
 
 
-def forward(
-    weights: Weights, vectors: np.ndarray, features: Features, kept: np.ndarray | None = None
-) -> Activations:
-    """`kept` is the dropout mask of the first hidden layer, in training."""
+def inputs_of(vectors: np.ndarray, features: Features) -> tuple[np.ndarray, np.ndarray]:
+    """The vectors of each match's slots, side by side, and its numbers from 0 to 1."""
     words = vectors.take(features.slots, axis=0).reshape(len(features.slots), -1)
-    numbers = np.multiply(features.numbers, np.float32(1 / 255), order="C")
+    return words, np.multiply(features.numbers, np.float32(1 / 255), order="C")
+
+
+def forward(weights: Weights, vectors: np.ndarray, features: Features) -> np.ndarray:
+    """For each match, the log odds of being an expression, and then a logit for each kind."""
+    words, numbers = inputs_of(vectors, features)
     hidden = words @ weights["words"]
     hidden += numbers @ weights["numbers"]
     hidden += weights["hidden bias"]
     np.maximum(hidden, 0, out=hidden)
-    if kept is not None:
-        hidden *= kept
     deeper = np.maximum(hidden @ weights["deeper"] + weights["deeper bias"], 0)
     outputs = deeper @ weights["outputs"] + weights["outputs bias"]
     outputs[:, 0] += weights["facts"].take(features.facts).sum(0, np.float32)
-    return Activations(words, numbers, hidden, deeper, outputs)
+    return outputs

@@ -10,10 +10,12 @@ from ..common.errors import MweError
 from ..common.hashing import MAX_MEMBERS
 from ..common.storage import AnyPath
 from ..formats.lines import BadRecords
+from ..languages import habits_of
+from ..languages.splitting import split_expression
 from ..lexicon.measures import unsupervised_parts
 from ..stats.statistics import CANDIDATE_SIZES, Statistics, open_statistics
 from ..text.sentence import KINDS
-from ..text.words import WORD, normalise, role_of, split_expression
+from ..text.words import WORD, normalise, role_of
 from .evidence import BOUNDARY, CONTEXTS, Evidence, count_infixes, gather_evidence
 from .ranking import Ranking, settled_kinds
 
@@ -51,7 +53,7 @@ def explain(
 
 
 def _words_of(text: str, lang: str) -> tuple[str, ...]:
-    words = split_expression(text, lang)
+    words = split_expression(text, habits_of(lang))
     if not 0 < len(words) <= MAX_MEMBERS:
         raise MweError(f"Give an expression of up to {MAX_MEMBERS} words, in quotes.")
     return words

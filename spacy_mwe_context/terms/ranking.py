@@ -49,13 +49,14 @@ class Ranking:
         encoding: str,
         bad: BadRecords,
     ) -> "Ranking":
+        has_model = model is not None or has_packaged_model(stats.lang)
+        loaded = load_model(model, stats.lang) if has_model else None
+        candidates = Candidates(stats, loaded.habits if loaded else None)
         listed = (item for path in files_in(lexicon) for item in read_known(path, encoding, bad))
-        known = listed_table(parse_entries(listed, stats.lang))
+        known = listed_table(parse_entries(listed, candidates.habits))
         banned, reference = np.zeros(0, np.uint64), None
-        if model is not None or has_packaged_model(stats.lang):
-            loaded = load_model(model, stats.lang)
+        if loaded:
             known, banned, reference = loaded.known.plus(known), loaded.banned, loaded.lexicon
-        candidates = Candidates(stats)
         return cls(candidates, learn_scorer(candidates, known, banned), known, banned, reference)
 
     @property

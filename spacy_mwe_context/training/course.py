@@ -1,33 +1,32 @@
 """The examples as the network meets them: each chunk's matches, features and targets."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..common.errors import MweError
 from ..matching.items import TAG_COLUMNS, Items, Syntax
 from ..matching.lexicon import Lexicon
-from ..matching.trie import Matches, match
 from ..matching.wordtypes import WordTypes
-from ..tagger.features import (
-    GOLD,
-    MODEL_LABELLED,
-    PARTLY_MARKED,
-    PARTLY_MARKED_COLUMN,
-    Features,
-    describe,
-)
+from ..tagger.network import Features
+from ..tagger.numbers import PARTLY_MARKED_FILE, YES
+from ..tagger.tagger import Describer, Design
+from ..tagger.view import GOLD, MODEL_LABELLED, PARTLY_MARKED, View, candidates
+from ..text.sentence import KINDS, NAME
 from .coverage import SORTS, judge_coverage, sorts_of
 from .examples import Chunk, Examples
-from .inventory import Inventory, Tally
+from .folds import FOLDS
+from .inventory import Tally
+from .marks import Marks
 
 CASE_CHANCES = {"": 0.86, "lower": 0.1, "upper": 0.02, "capitalize": 0.02}
 CHANCE_OF_NO_SYNTAX = 0.3
 CHANCE_OF_MISSING_TAG = 0.1
+# So often, a judged idiom is shown as if it were new, since most that users bring will be.
+CHANCE_OF_FORGETTING = 0.4
 # A teacher knows no dictionary, and marks rare entries less often than people do. So this share
 # of the ones that it leaves unmarked is taken to be expressions.
-OVERLOOKED_PAIRS = 0.25
-OVERLOOKED_IDIOMS = 0.6
+OVERLOOKED_ENTRIES = 0.25
 
 
 @dataclass(frozen=True)
@@ -43,67 +42,130 @@ class Course:
     """Knows what each fold may be told of the others, and what each file covers."""
 
     def __init__(self, examples: Examples, lexicon: Lexicon, word_types: WordTypes) -> None:
-        self.chunks, self.lexicon, self.word_types = examples.chunks, lexicon, word_types
-        for chunk in self.chunks:
-            chunk.locate_expressions(chunk.items(word_types, None))
+        self.lexicon, self.word_types = lexicon, word_types
+        self.chunks = _without_foreign_names(examples)
+        self.marks = [Marks.of(c, c.batch(word_types).items, word_types) for c in self.chunks]
+        self.describe = Describer(Design())
         by_model = np.array(examples.is_model_labelled)
-        if not any(len(chunk.ids) for chunk in self.chunks if not by_model[chunk.file]):
+        self.has_gold = not by_model.all()
+        self.tally = Tally(self.chunks, self.marks, word_types, lexicon)
+        if not (by_model[self.tally.mark_files] != self.has_gold).any():
             raise MweError("The gold files mark no expression, so there is nothing to learn.")
-        self.tally = Tally(self.chunks, word_types, lexicon)
         self.sources = np.where(by_model, MODEL_LABELLED, GOLD)
+        self.inventories = [self.tally.inventory(self.sources, fold) for fold in range(FOLDS)]
         self.covers, self.is_full = self._judge_files(by_model)
-        self.is_covered_by_none = ~self.covers[~by_model].any(0)
-        if self.is_full[~by_model].any():
-            self.sources[~self.is_full] = PARTLY_MARKED
-        self.inventories = self.tally.inventories(self.sources)
+        self.is_covered_by_gold = self.covers[~by_model].any(0)
+        self.is_covered_by_none = ~self.covers.any(0)
+        if self.is_full[~by_model].any() and not self.is_full[~by_model].all():
+            self.sources[~self.is_full & ~by_model] = PARTLY_MARKED
+            self.inventories = [self.tally.inventory(self.sources, fold) for fold in range(FOLDS)]
 
     def _judge_files(self, by_model: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        inventories = self.tally.inventories(self.sources)
         seen, marked = np.zeros((2, len(by_model), np.prod(SORTS)))
-        for chunk in (chunk for chunk in self.chunks if not by_model[chunk.file]):
-            if found := self._describe(chunk.items(self.word_types, None), inventories[chunk.fold]):
-                sorts = sorts_of(*found)
+        kinds = np.zeros((len(by_model), len(KINDS)))
+        for index, (chunk, marks) in enumerate(zip(self.chunks, self.marks, strict=True)):
+            if not (by_model[chunk.file] or chunk.is_spot_checked.all()) and (
+                view := self.view(index)
+            ):
+                is_whole = ~marks.is_spot_checked[view.matches.first]
+                sorts = sorts_of(view)[is_whole]
                 np.add.at(seen[chunk.file], sorts, 1)
-                np.add.at(marked[chunk.file], sorts, chunk.marked_kinds(found[0].ids) >= 0)
-        covers, is_full = judge_coverage(seen, marked)
-        covers[by_model] = True
+                np.add.at(marked[chunk.file], sorts, marks.judge(view.matches)[1][is_whole] >= 0)
+                np.add.at(kinds[chunk.file], marks.expressions["kind"], 1)
+        covers, is_full = judge_coverage(seen, marked, kinds)
+        covers[~kinds.any(1)] = False
+        covers[by_model] = is_full[by_model] = True
         return covers, is_full
 
-    def _describe(self, items: Items, inventory: Inventory) -> tuple[Matches, Features] | None:
-        matches = match(inventory.trie, items, self.word_types, with_patterns=True)
-        if not len(matches):
-            return None
-        return matches, describe(matches, items, self.word_types, self.lexicon, inventory.usage)
+    def view(
+        self, index: int, items: Items | None = None, is_forgetful: bool = False
+    ) -> View | None:
+        """Of a chunk's matches, if it has any."""
+        chunk = self.chunks[index]
+        items = items or chunk.batch(self.word_types).items
+        inventory = self.inventories[chunk.fold]
+        if is_forgetful:
+            inventory = replace(
+                inventory, usage=inventory.usage.where(np.zeros(len(inventory.usage), bool))
+            )
+        matches = candidates(inventory, items, self.word_types)
+        return (
+            View(matches, items, self.word_types, self.lexicon, inventory) if len(matches) else None
+        )
 
     def is_gold(self, chunk: Chunk) -> bool:
-        return self.sources[chunk.file] == GOLD
+        """Without any gold text, a model's labels take its place."""
+        return self.sources[chunk.file] == GOLD or not self.has_gold
 
-    def lesson(self, chunk: Chunk, random: np.random.Generator) -> Lesson | None:
-        items = self._varied(chunk, random)
-        found = self._describe(items, self.inventories[chunk.fold])
-        if not found:
+    def judged(self, index: int, view: View) -> tuple[np.ndarray, np.ndarray]:
+        """The targets and kinds of a chunk's matches, as far as its file can tell."""
+        marks = self.marks[index]
+        targets, kinds = marks.judge(view.matches)
+        is_told = self.covers[self.chunks[index].file, sorts_of(view)] | (kinds >= 0)
+        return np.where(is_told | marks.is_spot_checked[view.matches.first], targets, np.nan), kinds
+
+    def lesson(self, index: int, random: np.random.Generator) -> Lesson | None:
+        chunk = self.chunks[index]
+        is_spot_checked = chunk.is_spot_checked.all()
+        is_forgetful = is_spot_checked and random.random() < CHANCE_OF_FORGETTING
+        view = self.view(index, self._varied(index, random), is_forgetful)
+        if not view:
             return None
-        matches, features = found
-        kinds, sorts = chunk.marked_kinds(matches.ids), sorts_of(matches, features)
-        targets = np.where(self.covers[chunk.file, sorts], kinds >= 0, np.nan)
-        # Where no file covers a sort, the lexicon's opinion is all there is.
-        is_untaught = self.is_covered_by_none[sorts] & np.isnan(targets)
-        targets = np.where(is_untaught, np.maximum(features.lexicon_scores, kinds >= 0), targets)
-        kinds = np.where(is_untaught & (kinds < 0) & features.is_listed, features.kinds, kinds)
-        if self.sources[chunk.file] == MODEL_LABELLED:
-            overlooked = np.where(matches.sizes > 2, OVERLOOKED_IDIOMS, OVERLOOKED_PAIRS)
-            targets = np.maximum(targets, overlooked * features.is_rare_entry)
-            targets[features.is_within_idiom] *= 1 - OVERLOOKED_IDIOMS
-        if self.sources[chunk.file] == PARTLY_MARKED:
-            features.numbers[:, PARTLY_MARKED_COLUMN] = 255
+        targets, kinds = self.judged(index, view)
+        features, source = self.describe(view), self.sources[chunk.file]
+        if not is_spot_checked:
+            # Where no file covers a sort, the lexicon's opinion is all there is.
+            is_untaught = self.is_covered_by_none[sorts_of(view)] & np.isnan(targets)
+            targets = np.where(is_untaught, view.entry("score") * ~view.is_gapped, targets)
+        if source == MODEL_LABELLED:
+            is_overlooked = view.is_rare_entry & (view.matches.sizes == 2)
+            targets = np.maximum(targets, OVERLOOKED_ENTRIES * is_overlooked)
+        if source == PARTLY_MARKED and not is_spot_checked:
+            features.numbers[:, self.describe.numbers.names.index(PARTLY_MARKED_FILE)] = YES
+        if is_forgetful:
+            features.facts[self.describe.facts.is_about_words[self.describe.facts.used(view)]] = 0
+        is_named_by_list = (kinds <= 0) & view.is_listed & (view.entry_kinds > 0) & ~view.is_gapped
+        kinds = np.where(is_named_by_list, view.entry_kinds, kinds)
+        if source != GOLD:
             kinds[kinds == 0] = -1
-        return Lesson(items, features, targets, kinds)
+        return _told(Lesson(view.items, features, targets, kinds))
 
-    def _varied(self, chunk: Chunk, random: np.random.Generator) -> Items:
+    def _varied(self, index: int, random: np.random.Generator) -> Items:
         """Now and then in another letter case, or as a pipeline with fewer components sees it."""
+        chunk = self.chunks[index]
         if chunk.syntax and random.random() > CHANCE_OF_NO_SYNTAX:
             is_set = random.random(len(TAG_COLUMNS)) > CHANCE_OF_MISSING_TAG
             heads = chunk.syntax.heads * is_set[TAG_COLUMNS.index("dep")]
-            return chunk.items(self.word_types, Syntax(chunk.syntax.tags * is_set, heads))
+            return chunk.batch(self.word_types, Syntax(chunk.syntax.tags * is_set, heads)).items
         case = str(random.choice(list(CASE_CHANCES), p=list(CASE_CHANCES.values())))
-        return chunk.items(self.word_types, None, case)
+        items = chunk.batch(self.word_types, None, case).items
+        is_laid_out_alike = len(items) == len(self.marks[index].is_spot_checked)
+        return items if is_laid_out_alike else chunk.batch(self.word_types).items
+
+
+def _told(lesson: Lesson) -> Lesson | None:
+    """Without the matches that teach nothing."""
+    kept = np.flatnonzero(~np.isnan(lesson.targets))
+    slots, numbers, facts = vars(lesson.features).values()
+    features = Features(slots[kept], numbers[kept], facts[:, kept])
+    return (
+        Lesson(lesson.items, features, lesson.targets[kept], lesson.kinds[kept])
+        if len(kept)
+        else None
+    )
+
+
+def _without_foreign_names(examples: Examples) -> list[Chunk]:
+    """Gold text that marks compounds but no names leaves them out on purpose, so the model does."""
+    by_model = examples.is_model_labelled
+    kinds = {e.kind for c in examples.chunks if not by_model[c.file] for e in c.expressions}
+    if NAME in kinds or "NOUN" not in kinds:
+        return examples.chunks
+    return [
+        replace(
+            chunk,
+            expressions=[e for e in chunk.expressions if e.kind != NAME],
+            non_expressions=[e for e in chunk.non_expressions if e.kind != NAME],
+        )
+        for chunk in examples.chunks
+    ]

@@ -5,9 +5,8 @@ A *sort* is a match's likely kind, whether it is listed, and whether it has a ga
 
 import numpy as np
 
-from ..matching.trie import Matches
-from ..tagger.features import Features
-from ..text.sentence import KINDS
+from ..tagger.view import View
+from ..text.sentence import KINDS, VERB
 
 SORTS = (len(KINDS), 2, 2)
 # A file that marks a sort less than this share of what is expected doesn't cover it.
@@ -16,16 +15,20 @@ CHANCE_ALLOWANCE = 2
 # With no better file to compare, this share of the listed, unbroken matches is expected.
 USUAL_SHARE_OF_LISTED = 0.2
 MOST_UNCOVERED_IN_FULL_FILE = 0.15
+LEAST_SHARE_IN_FILE_OF_VERBS = 0.97
 
 
-def sorts_of(matches: Matches, features: Features) -> np.ndarray:
-    return np.ravel_multi_index(
-        (features.kinds, features.is_listed * 1, (matches.gaps > 0) * 1), SORTS
-    )
+def sorts_of(view: View) -> np.ndarray:
+    return np.ravel_multi_index((view.usual("kind"), view.is_listed * 1, view.is_gapped * 1), SORTS)
 
 
-def judge_coverage(seen: np.ndarray, marked: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """From counts by file and sort: which sorts each file covers, and whether it is full."""
+def judge_coverage(
+    seen: np.ndarray, marked: np.ndarray, kinds: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Which sorts each file covers, and whether it is full.
+
+    `seen` and `marked` count matches by file and sort, and `kinds` marks by file and kind.
+    """
     shares = (marked / (seen + 10)).max(0).reshape(SORTS)
     shares[:, 1, 0] = np.maximum(shares[:, 1, 0], USUAL_SHARE_OF_LISTED)
     expected = (seen * shares.ravel()).reshape(-1, *SORTS)
@@ -38,5 +41,8 @@ def judge_coverage(seen: np.ndarray, marked: np.ndarray) -> tuple[np.ndarray, np
     # Single sorts can be too rare to tell, so a whole kind and all gaps are judged too.
     lacks_gaps = is_lacking(1, 2) & np.array([False, True])
     is_uncovered = is_lacking() | is_lacking(2, 3) | lacks_gaps
+    has_only_verbs = kinds[:, KINDS.index(VERB)] > LEAST_SHARE_IN_FILE_OF_VERBS * kinds.sum(1)
+    is_uncovered[has_only_verbs] = (np.array(KINDS) != VERB)[:, None, None]
     missing = (expected * is_uncovered).sum((1, 2, 3)) / np.maximum(expected.sum((1, 2, 3)), 1)
-    return ~is_uncovered.reshape(len(seen), -1), missing <= MOST_UNCOVERED_IN_FULL_FILE
+    is_full = (missing <= MOST_UNCOVERED_IN_FULL_FILE) & ~has_only_verbs & kinds.any(1)
+    return ~is_uncovered.reshape(len(seen), -1), is_full

@@ -1,24 +1,33 @@
 """Gradient descent on the network's weights, a chunk of sentences a step."""
 
+from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 from scipy.special import expit, softmax
-from thinc.api import Adam
+from thinc.api import Adam, Linear, Model, Relu, chain
 
 from ..matching.wordtypes import WordTypes
-from ..tagger.features import FACT_BITS, NUMBERS, SLOTS
-from ..tagger.network import Activations, Weights, forward, item_vectors
+from ..tagger.facts import FACT_BITS
+from ..tagger.network import Weights, inputs_of, item_vectors
+from ..tagger.numbers import NAMES
+from ..tagger.view import SLOTS
 from ..text.sentence import KINDS
 from .course import Lesson
 
-WIDTH = 32
-HIDDEN = 64
-DEEPER = 32
+VECTOR_WIDTH = 32
+HIDDEN_WIDTH = 64
+DEEPER_WIDTH = 32
+FIRST_LOG_ODDS = -2.0  # most matches are no expression
 WORD_DROPOUT = 0.05
-KIND_LOSS = 0.3
+KIND_LOSS = 0.3  # beside 1 for whether a match is an expression
 WEIGHT_DECAY = 0.1
+# Adagrad starts from these sums of squares, which damp a row's first steps.
+FIRST_SQUARES = {"embeddings": 0.01, "facts": 0.5}
+
+_WORD_INPUTS = len(SLOTS) * VECTOR_WIDTH
 
 
 @dataclass(frozen=True)
@@ -30,82 +39,96 @@ class Rates:
 
 
 class Descent:
-    """Adam for the layers, and Adagrad for the two tables, of which a step touches few rows."""
+    """thinc and Adam for the layers. Adagrad for the two tables, of which a step touches few rows."""
 
     def __init__(self, embeddings: np.ndarray, rates: Rates) -> None:
         self.rates = rates
         self.random = np.random.default_rng(0)
-        layers = {
-            "words": (len(SLOTS) * WIDTH, HIDDEN),
-            "numbers": (NUMBERS, HIDDEN),
-            "deeper": (HIDDEN, DEEPER),
-            "outputs": (DEEPER, 1 + len(KINDS)),
+        self._tables = {
+            "embeddings": embeddings.astype(np.float32),
+            "facts": np.zeros(2**FACT_BITS, np.float32),
         }
-        weights = {
-            name: self.random.normal(0, shape[0] ** -0.5, shape) for name, shape in layers.items()
+        self._squares = {
+            n: np.full(len(t), FIRST_SQUARES[n], np.float32) for n, t in self._tables.items()
         }
-        weights |= {"hidden bias": np.zeros(HIDDEN), "deeper bias": np.zeros(DEEPER)}
-        weights |= {"outputs bias": np.append(-2.0, np.zeros(len(KINDS)))}
-        weights |= {"embeddings": embeddings, "facts": np.zeros(2**FACT_BITS)}
-        self.weights: Weights = {name: array.astype(np.float32) for name, array in weights.items()}
-        self.squares = {
-            "embeddings": np.full(len(embeddings), 1e-2, np.float32),
-            "facts": np.full(2**FACT_BITS, 0.5, np.float32),
+        self._layers = [
+            Relu(HIDDEN_WIDTH, _WORD_INPUTS + len(NAMES)),
+            Relu(DEEPER_WIDTH, HIDDEN_WIDTH),
+            Linear(1 + len(KINDS), DEEPER_WIDTH),
+        ]
+        for layer in self._layers:
+            outputs, inputs = layer.get_dim("nO"), layer.get_dim("nI")
+            weights = self.random.normal(0, inputs**-0.5, (outputs, inputs))
+            layer.set_param("W", weights.astype(np.float32))
+            layer.set_param("b", np.zeros(outputs, np.float32))
+        self._layers[-1].get_param("b")[0] = FIRST_LOG_ODDS
+        self._connect()
+
+    def _connect(self) -> None:
+        hidden, deeper, outputs = self._layers
+        # thinc's own dropout draws from numpy's global generator, which is the application's.
+        self.network = chain(hidden, Model("dropout", self._dropout), deeper, outputs)
+        self._adam = Adam(self.rates.layers, L2=WEIGHT_DECAY, grad_clip=0, use_averages=False)
+
+    def _dropout(self, _: Model, values: np.ndarray, is_train: bool) -> tuple[np.ndarray, Callable]:
+        rate = self.rates.dropout * is_train
+        kept = (self.random.random(values.shape, np.float32) >= rate) / np.float32(1 - rate)
+        return values * kept, lambda gradient: gradient * kept
+
+    def fork(self) -> "Descent":
+        """Another that goes on from the same weights."""
+        other = Descent(self._tables["embeddings"], self.rates)
+        other._tables, other._squares = deepcopy((self._tables, self._squares))
+        other._layers = [layer.copy() for layer in self._layers]
+        other._connect()
+        return other
+
+    @property
+    def weights(self) -> Weights:
+        """As `tagger.network.forward` takes them."""
+        first, deeper, outputs = (
+            np.array(layer.get_param("W").T, order="C") for layer in self._layers
+        )
+        names = ("hidden bias", "deeper bias", "outputs bias")
+        biases = {
+            n: np.array(layer.get_param("b")) for n, layer in zip(names, self._layers, strict=True)
         }
-        self.adam = Adam(rates.layers, L2=WEIGHT_DECAY, grad_clip=0, use_averages=False)
+        layers = {"words": first[:_WORD_INPUTS], "numbers": first[_WORD_INPUTS:]}
+        return self._tables | layers | biases | {"deeper": deeper, "outputs": outputs}
 
     def step(self, lesson: Lesson, word_types: WordTypes, pace: float) -> None:
         """`pace`, from 0 to 1, scales the learning rates."""
         items, features, kinds = lesson.items, lesson.features, lesson.kinds
-        weights, count, dropout = self.weights, len(kinds), self.rates.dropout
         rows = word_types.embedding_rows[items.types]
         rows[self.random.random(len(rows)) < WORD_DROPOUT, :2] = 0
-        vectors = item_vectors(weights, weights["embeddings"].take(rows.T, axis=0).sum(0), items)
-        kept = (self.random.random((count, HIDDEN), np.float32) > dropout) / np.float32(1 - dropout)
-        layers = forward(weights, vectors, features, kept)
+        vectors = self._tables["embeddings"].take(rows.T, axis=0).sum(0)
+        vectors = item_vectors(self._tables, vectors, items)
+        outputs, backward = self.network.begin_update(np.hstack(inputs_of(vectors, features)))
 
-        d_outputs = np.zeros_like(layers.outputs)
-        d_outputs[:, 0] = np.nan_to_num(expit(layers.outputs[:, 0]) - lesson.targets)
+        d_outputs = np.zeros_like(outputs)
+        odds = outputs[:, 0] + self._tables["facts"].take(features.facts).sum(0)
+        d_outputs[:, 0] = expit(odds) - lesson.targets
         named = np.flatnonzero(kinds >= 0)
-        d_outputs[named, 1:] = KIND_LOSS * softmax(layers.outputs[named, 1:], axis=1)
+        d_outputs[named, 1:] = KIND_LOSS * softmax(outputs[named, 1:], axis=1)
         d_outputs[named, 1 + kinds[named]] -= KIND_LOSS
-        d_words = self._update_layers(layers, kept, d_outputs, pace)
+        d_words = backward(d_outputs)[:, :_WORD_INPUTS].reshape(-1, VECTOR_WIDTH)
+        self._adam.learn_rate = pace * self.rates.layers
+        self.network.finish_update(self._adam)
 
-        d_vectors = _sums_by(features.slots.reshape(-1, 1), d_words.reshape(-1, WIDTH), len(items))
+        d_vectors = _sums_by(features.slots.reshape(-1, 1), d_words, len(items))
         rows = np.column_stack(
             [rows, items.hyphens, *([items.syntax.tags] if items.syntax else [])]
         )
         self._update_table("embeddings", rows, d_vectors, pace * self.rates.embeddings)
         self._update_table("facts", features.facts.T, d_outputs[:, :1], pace * self.rates.facts)
 
-    def _update_layers(
-        self, layers: Activations, kept: np.ndarray, d_outputs: np.ndarray, pace: float
-    ) -> np.ndarray:
-        weights = self.weights
-        d_deeper = d_outputs @ weights["outputs"].T * (layers.deeper > 0)
-        d_hidden = d_deeper @ weights["deeper"].T * (layers.hidden > 0) * kept
-        d_words = d_hidden @ weights["words"].T
-        gradients = {
-            "outputs": layers.deeper.T @ d_outputs,
-            "deeper": layers.hidden.T @ d_deeper,
-            "words": layers.words.T @ d_hidden,
-            "numbers": layers.numbers.T @ d_hidden,
-            "outputs bias": d_outputs.sum(0),
-            "deeper bias": d_deeper.sum(0),
-            "hidden bias": d_hidden.sum(0),
-        }
-        self.adam.learn_rate = pace * self.rates.layers
-        for name, gradient in gradients.items():
-            weights[name], _ = self.adam((0, name), weights[name], gradient)  # type: ignore[arg-type, assignment]
-        return d_words
-
     def _update_table(self, name: str, rows: np.ndarray, gradient: np.ndarray, rate: float) -> None:
         used, numbers = np.unique(rows, return_inverse=True)
         sums = _sums_by(numbers.reshape(rows.shape), gradient, len(used))
         sums[used == 0] = 0  # row 0 stands for nothing, and stays zero
-        self.squares[name][used] += (sums**2).mean(1)
-        table = self.weights[name].reshape(len(self.squares[name]), -1)
-        table[used] -= rate * sums / np.sqrt(self.squares[name][used])[:, None]
+        self._squares[name][used] += (sums**2).mean(1)
+        table = self._tables[name].reshape(len(self._squares[name]), -1)
+        table[used] -= rate * sums / np.sqrt(self._squares[name][used])[:, None]
 
 
 def _sums_by(groups: np.ndarray, values: np.ndarray, length: int) -> np.ndarray:

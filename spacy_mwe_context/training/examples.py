@@ -3,25 +3,24 @@
 import sys
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 
 import numpy as np
 from spacy.attrs import POS
 from spacy.language import Language
 from spacy.parts_of_speech import NAMES
 
-from ..common.hashing import MAX_MEMBERS
-from ..matching.items import ATTRIBUTES, Items, Syntax, lay_out
-from ..matching.trie import MAX_GAP_WORDS, MEMBER_BITS
-from ..matching.wordtypes import PAD, WordTypes
-from ..text.sentence import KINDS, Expression, Sentence
+from ..matching.items import ATTRIBUTES, Syntax
+from ..matching.proposals import Batch
+from ..matching.wordtypes import WordTypes
+from ..text.sentence import Expression, Sentence
 from ..text.spans import doc_of
 from .folds import chunks_by_fold
 
-MOST_PARSED_CHUNKS = 3_000  # of each file: parsing takes far longer than learning
+MOST_PARSED_CHUNKS = 600  # of each file: parsing takes far longer than learning
 
 
-@dataclass
+@dataclass(frozen=True)
 class Chunk:
     file: int
     fold: int
@@ -30,39 +29,15 @@ class Chunk:
     spaces: np.ndarray
     starts: np.ndarray
     syntax: Syntax | None
-    expressions: list[Expression]  # with members counted from the chunk's start
-    # An item an expression that a match could equal, once `locate_expressions` has run:
-    ids: np.ndarray = field(init=False)
-    kinds: np.ndarray = field(init=False)
-    omits_skipped: np.ndarray = field(init=False)  # such as the article in "à le niveau"
+    is_spot_checked: np.ndarray  # its sentence is judged only in places
+    # With members counted from the chunk's start:
+    expressions: list[Expression]
+    non_expressions: list[Expression]
 
-    def items(self, word_types: WordTypes, syntax: Syntax | None, case: str = "") -> Items:
+    def batch(self, word_types: WordTypes, syntax: Syntax | None = None, case: str = "") -> Batch:
         """`case` names a method of strings, such as "lower"."""
         words = list(map(getattr(str, case), self.words)) if case else self.words
-        return lay_out(word_types, word_types.number(words, str), self.spaces, self.starts, syntax)
-
-    def locate_expressions(self, items: Items) -> None:
-        place_of = {token: place for place, token in enumerate(items.tokens.tolist())}
-        kinds, omissions = {}, {}
-        for expression in self.expressions:
-            places = [place_of[member] for member in expression.members if member in place_of]
-            if not 2 <= len(places) <= MAX_MEMBERS:
-                continue
-            covered = items.types[places[0] : places[-1] + 1]
-            if len(covered) - len(places) <= MAX_GAP_WORDS and PAD not in covered:
-                members = sum(1 << place - places[0] for place in places)
-                match_id = places[0] << MEMBER_BITS | members
-                kinds[match_id] = KINDS.index(expression.kind)
-                omissions[match_id] = expression.has_gap and len(covered) == len(places)
-        self.omits_skipped = np.array([omissions[match_id] for match_id in sorted(kinds)], bool)
-        self.ids = np.array(sorted(kinds), np.int64)
-        self.kinds = np.array([kinds[match_id] for match_id in sorted(kinds)], np.uint8)
-
-    def marked_kinds(self, ids: np.ndarray) -> np.ndarray:
-        """The kind of the expression that each match is, or -1."""
-        at = self.ids.searchsorted(ids)
-        is_marked = np.append(self.ids, -1)[at] == ids
-        return np.where(is_marked, np.append(self.kinds, 0).astype(np.intp)[at], -1)
+        return Batch(word_types, word_types.number(words), self.spaces, self.starts, syntax)
 
 
 class Examples:
@@ -75,9 +50,10 @@ class Examples:
         self, sentences: Iterable[Sentence], pipeline: Language | None, is_model_labelled: bool
     ) -> None:
         """With a `pipeline`, the tagger also learns to use its tags and parse."""
-        for number, (fold, chunk) in enumerate(chunks_by_fold(sentences)):
+        judged = (s for s in sentences if len(s.unjudged) < len(s.words))
+        for number, (fold, chunk) in enumerate(chunks_by_fold(judged)):
             attributes = None
-            if pipeline and number < MOST_PARSED_CHUNKS:
+            if pipeline and number < MOST_PARSED_CHUNKS and not chunk[0].unjudged:
                 docs = pipeline.pipe(doc_of(sentence, pipeline.vocab) for sentence in chunk)
                 attributes = np.concatenate([doc.to_array(ATTRIBUTES) for doc in docs])
             self._add_chunk(fold, chunk, attributes)
@@ -85,20 +61,33 @@ class Examples:
 
     def _add_chunk(self, fold: int, chunk: list[Sentence], attributes: np.ndarray | None) -> None:
         words = [sys.intern(word) for sentence in chunk for word in sentence.words]
-        firsts = np.cumsum([0, *(len(sentence.words) for sentence in chunk[:-1])])
+        lengths = [len(sentence.words) for sentence in chunk]
+        firsts = np.cumsum([0, *lengths[:-1]]).tolist()
         starts = np.zeros(len(words), bool)
         starts[firsts] = True
-        expressions = [
-            Expression(tuple(first + member for member in expression.members), expression.kind)
-            for first, sentence in zip(firsts.tolist(), chunk, strict=True)
-            for expression in sentence.expressions
-        ]
+
+        def shifted(marks: Iterable[list[Expression]]) -> list[Expression]:
+            return [
+                replace(mark, members=tuple(first + member for member in mark.members))
+                for first, own in zip(firsts, marks, strict=True)
+                for mark in own
+            ]
+
         tags = [tag for s in chunk for tag in s.parts_of_speech or [""] * len(s.words)]
         if attributes is not None:
             guesses = attributes[:, ATTRIBUTES.index(POS)].tolist()
             tags = [tag or NAMES[guess] for tag, guess in zip(tags, guesses, strict=True)]
         self.tagged_words.update(zip(words, tags, strict=True))
-        spaces = np.array([space for sentence in chunk for space in sentence.spaces])
-        syntax = None if attributes is None else Syntax.of(attributes)
-        file = len(self.is_model_labelled)
-        self.chunks.append(Chunk(file, fold, words, spaces, starts, syntax, expressions))
+        self.chunks.append(
+            Chunk(
+                len(self.is_model_labelled),
+                fold,
+                words,
+                np.array([space for sentence in chunk for space in sentence.spaces]),
+                starts,
+                None if attributes is None else Syntax.of(attributes),
+                np.repeat([bool(sentence.unjudged) for sentence in chunk], lengths),
+                shifted(sentence.expressions for sentence in chunk),
+                shifted(sentence.non_expressions for sentence in chunk),
+            )
+        )

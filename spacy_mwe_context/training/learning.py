@@ -1,4 +1,4 @@
-"""Training a tagger twice: without the held-out fold to calibrate it, and then on everything."""
+"""Training a tagger, and a twin that never sees the held-out fold and so can calibrate it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,21 +6,26 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..common.progress import with_progress
+from ..languages import Habits
+from ..matching.choosing import choose
 from ..matching.lexicon import Lexicon
+from ..matching.trie import MEMBER_BITS
 from ..matching.wordtypes import FIRST_WORD_ROW, Vocabulary, WordTypes
 from ..stats.statistics import Statistics
-from ..tagger.features import MODEL_LABELLED
-from ..tagger.network import Weights
-from ..tagger.tagger import Tagger
-from .calibration import UNCHANGED, Calibration, calibrate
+from ..tagger.tagger import Design, Tagger, Tagging
+from ..tagger.view import MODEL_LABELLED
+from .calibration import LOWEST_SCORE, UNCHANGED, Calibration, calibrate
 from .course import Course
-from .descent import WIDTH, Descent, Rates
-from .examples import Chunk, Examples
+from .coverage import SORTS
+from .descent import VECTOR_WIDTH, Descent, Rates
+from .examples import Examples
 from .folds import HELD_OUT
+from .trust import with_trust
 from .vocabulary import context_vectors, learn_vocabulary
 
 FEWEST_STEPS = 250
 WARM_UP_STEPS = 20
+SHARED_PART = 0.6  # of the schedule, which the two networks go through as one
 CONTEXT_VECTOR_LENGTH = 2
 
 
@@ -39,6 +44,7 @@ WITH_MODEL_LABELS = Schedule(8, 3, Rates(layers=0.002, embeddings=0.03, facts=0.
 @dataclass(frozen=True)
 class Learned:
     tagger: Tagger
+    lexicon: Lexicon  # with the trust in its entries
     calibration: Calibration
     is_fully_marked: list[bool]  # an item a file
 
@@ -46,48 +52,95 @@ class Learned:
 def learn_tagger(
     examples: Examples,
     lexicon: Lexicon,
-    lang: str,
+    habits: Habits,
     stats: Statistics | None,
+    trusts_compounds: bool | None = None,
     progress: bool = False,
 ) -> Learned:
-    vocabulary = learn_vocabulary(examples.tagged_words, lang, stats)
-    course = Course(examples, lexicon, WordTypes(lang, vocabulary, None))
-    embeddings = _first_embeddings(vocabulary, stats)
-
-    seen = [c for c in course.chunks if c.fold != HELD_OUT or not course.is_gold(c)]
-    held_out = [c for c in course.chunks if c.fold == HELD_OUT and course.is_gold(c)]
-    weights = fit(course, seen, embeddings, "Calibrating" if progress else None)
-    inventory = course.inventories[HELD_OUT]
-    trial = Tagger(vocabulary, inventory.trie, inventory.usage, weights)
-    calibration = calibrate(trial, lexicon, lang, [c for c in held_out if course.is_full[c.file]])
-
-    weights = fit(course, course.chunks, embeddings, "Training" if progress else None)
-    inventory = course.tally.inventory(course.sources, without_fold=None)
-    weights["calibration"] = calibration.line
-    tagger = Tagger(vocabulary, inventory.trie, inventory.usage, weights)
-    return Learned(tagger, calibration, course.is_full.tolist())
-
-
-def fit(
-    course: Course, chunks: Sequence[Chunk], embeddings: np.ndarray, title: str | None
-) -> Weights:
-    """Gold chunks come round more often than the others, evenly spread among them."""
+    vocabulary = learn_vocabulary(examples.tagged_words, habits, stats)
+    course = Course(examples, lexicon, WordTypes(habits, vocabulary, None))
     schedule = WITH_MODEL_LABELS if MODEL_LABELLED in course.sources else WITH_GOLD_ALONE
-    descent = Descent(embeddings, schedule.rates)
-    gold_passes = max(schedule.gold_passes, FEWEST_STEPS // len(chunks))
-    passes = [gold_passes if course.is_gold(chunk) else schedule.other_passes for chunk in chunks]
-    times = np.concatenate([(np.arange(n) + descent.random.random(n)) / n for n in passes])
-    order = np.repeat(np.arange(len(chunks)), passes)[np.argsort(times)]
-    for step, index in enumerate(with_progress(order, title or "", shown=bool(title))):
-        if lesson := course.lesson(chunks[index], descent.random):
-            pace = min(1, 2 * (1 - step / len(order)), (step + 1) / WARM_UP_STEPS)
-            descent.step(lesson, course.word_types, pace)
-    return descent.weights | {"calibration": UNCHANGED}
+    descent = Descent(_first_embeddings(vocabulary, stats), schedule.rates)
+    is_held_out = np.array([c.fold == HELD_OUT and course.is_gold(c) for c in course.chunks])
+    times, chunks = _timetable(course, schedule, is_held_out, descent.random)
+
+    def follow(descent: Descent, steps: np.ndarray, title: str) -> None:
+        for count, step in enumerate(
+            with_progress(np.flatnonzero(steps), title, shown=progress), 1
+        ):
+            if lesson := course.lesson(chunks[step], descent.random):
+                pace = min(1, 2 * (1 - times[step]), count / WARM_UP_STEPS)
+                descent.step(lesson, course.word_types, pace)
+
+    follow(descent, times < SHARED_PART, "Training")
+    twin = descent.fork()
+    follow(twin, (times >= SHARED_PART) & ~is_held_out[chunks], "Calibrating")
+    trial = Tagger(
+        Design(),
+        vocabulary,
+        course.inventories[HELD_OUT],
+        twin.weights | {"calibration": UNCHANGED},
+    )
+    calibration = calibrate(
+        *held_out_results(course, trial, lexicon, np.flatnonzero(is_held_out).tolist())
+    )
+
+    follow(descent, times >= SHARED_PART, "Finishing")
+    inventory = course.tally.inventory(course.sources, without_fold=None)
+    tagger = Tagger(
+        Design(), vocabulary, inventory, descent.weights | {"calibration": calibration.line}
+    )
+    trusted = with_trust(course, trusts_compounds, without_fold=None)
+    return Learned(tagger, trusted, calibration, course.is_full.tolist())
+
+
+def _timetable(
+    course: Course, schedule: Schedule, is_held_out: np.ndarray, random: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each step's time, from 0 to 1, and its chunk. A chunk's passes are spread evenly."""
+    usual = schedule.gold_passes if course.has_gold else schedule.other_passes
+    gold_passes = max(usual, FEWEST_STEPS // len(course.chunks))
+    times = []
+    for chunk, is_late in zip(course.chunks, is_held_out, strict=True):
+        passes = gold_passes if course.is_gold(chunk) else schedule.other_passes
+        passes, start = (round(passes * SHARED_PART), SHARED_PART) if is_late else (passes, 0)
+        times.append(start + (1 - start) * (np.arange(passes) + random.random(passes)) / passes)
+    chunks = np.repeat(np.arange(len(times)), list(map(len, times)))
+    order = np.concatenate(times).argsort()
+    return np.concatenate(times)[order], chunks[order]
+
+
+def held_out_results(
+    course: Course, tagger: Tagger, lexicon: Lexicon, chunks: Sequence[int]
+) -> tuple[np.ndarray, np.ndarray, int]:
+    """The score of each chosen expression, whether it is right, and how many were marked."""
+    tagging = Tagging(tagger, lexicon)
+    word_types = WordTypes(
+        course.word_types.habits, tagger.vocabulary, tagger.weights["embeddings"]
+    )
+    scores, is_right, wanted = [], [], 0
+    for index in (index for index in chunks if not course.chunks[index].is_spot_checked.any()):
+        chunk, marked = course.chunks[index], set(course.marks[index].expressions["id"].tolist())
+        is_judged = (
+            course.covers[chunk.file].reshape(SORTS).any((1, 2)) | course.is_full[chunk.file]
+        )
+        for syntax in [None, chunk.syntax] if chunk.syntax else [None]:
+            for proposal, is_chosen in choose(
+                tagging.propose(chunk.batch(word_types, syntax), LOWEST_SCORE)
+            ):
+                if is_chosen and is_judged[proposal.kind]:
+                    first = proposal.places[0]
+                    members = sum(1 << place - first for place in proposal.places)
+                    scores.append(proposal.score)
+                    is_right.append(first << MEMBER_BITS | members in marked)
+            wanted += len(chunk.expressions)
+    return np.array(scores), np.array(is_right, bool), wanted
 
 
 def _first_embeddings(vocabulary: Vocabulary, stats: Statistics | None) -> np.ndarray:
-    embeddings = np.zeros((FIRST_WORD_ROW + len(vocabulary.words), WIDTH), np.float32)
+    embeddings = np.zeros((FIRST_WORD_ROW + len(vocabulary.words), VECTOR_WIDTH), np.float32)
     if stats:
-        keys, vectors = context_vectors(stats, WIDTH)
+        keys, vectors = context_vectors(stats, VECTOR_WIDTH)
         embeddings[vocabulary.rows_of(keys)] = CONTEXT_VECTOR_LENGTH * vectors
+        embeddings[0] = 0
     return embeddings

@@ -8,10 +8,9 @@ from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
 from ..common.hashing import Table, hash_words, short_keys
+from ..languages import Habits
 from ..matching.wordtypes import CLASSES, Vocabulary, class_clues
 from ..stats.statistics import Statistics
-from ..text.pipelines import shared_pipeline
-from ..text.words import normalise
 
 MOST_CORPUS_WORDS = 30_000
 MOST_TRAINING_WORDS = 25_000
@@ -21,23 +20,27 @@ FEWEST_WORDS_WITH_ENDING = 3
 
 
 def learn_vocabulary(
-    tagged_words: Mapping[tuple[str, str], int], lang: str, stats: Statistics | None
+    tagged_words: Mapping[tuple[str, str], int], habits: Habits, stats: Statistics | None
 ) -> Vocabulary:
     counts: Counter[str] = Counter()
     for (spelling, _), count in tagged_words.items():
-        counts[normalise(spelling)] += count
+        counts[habits.normalise(spelling)] += count
     keys = hash_words(word for word, count in counts.most_common(MOST_TRAINING_WORDS) if count > 1)
     if stats:
         keys = np.append(keys, stats["word_keys"][_commonest_words(stats)])
-    stop_words = short_keys(hash_words(sorted(shared_pipeline(lang).Defaults.stop_words)))
-    return Vocabulary(Table.from_rows(short_keys(keys)), _classes(tagged_words, counts), stop_words)
+    stop_words = short_keys(hash_words(sorted(habits.stop_words)))
+    return Vocabulary(
+        Table.from_rows(short_keys(keys)), _classes(tagged_words, counts, habits), stop_words
+    )
 
 
-def _classes(tagged_words: Mapping[tuple[str, str], int], counts: Mapping[str, int]) -> Table:
+def _classes(
+    tagged_words: Mapping[tuple[str, str], int], counts: Mapping[str, int], habits: Habits
+) -> Table:
     votes: dict[str, Counter[int]] = defaultdict(Counter)
     for (spelling, tag), count in tagged_words.items():
         if tag and tag in CLASSES:
-            word, *endings = class_clues(normalise(spelling))
+            word, *endings = class_clues(habits.normalise(spelling))
             # Any word can be part of a name, so its lower-case uses have more say.
             votes[word][CLASSES.index(tag)] += count * (5 if spelling == word else 1)
             for ending in endings if spelling == word and counts[word] <= RARE else ():

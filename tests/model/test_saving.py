@@ -14,7 +14,7 @@ HARMS = {
     "altered arrays": ("arrays.npz", lambda data: data[:99] + b"??" + data[101:], "damaged"),
     "cut meta": ("meta.json", lambda data: data[:50], "damaged"),
     "altered meta": ("meta.json", lambda data: data.replace(b"0.5", b"0.1"), "altered"),
-    "newer": ("meta.json", lambda data: data.replace(b'version": 1', b'version": 99'), "Upgrade"),
+    "newer": ("meta.json", lambda data: data.replace(b'version": 2', b'version": 99'), "Upgrade"),
     "other meta": ("meta.json", lambda data: b"[]", "isn't a model"),
 }
 

@@ -9,6 +9,7 @@ from spacy.training import Example
 from support import DEMO, carried, members, pipeline_with, run_python
 
 from spacy_mwe_context import MweError
+from spacy_mwe_context.matching import proposals
 from spacy_mwe_context.model import finding, presenting
 
 TEXT = "She gave it up in spite of the ice cream."
@@ -91,7 +92,7 @@ def test_batches_and_windows_change_nothing(english, monkeypatch):
 
     alone = found(map(english, LINES))
     assert found(english.pipe(LINES)) == alone
-    monkeypatch.setattr(finding, "WINDOW_ITEMS", 50)
+    monkeypatch.setattr(proposals, "WINDOW_ITEMS", 50)
     assert found([english(" ".join(LINES))]) == alone
 
 
@@ -122,7 +123,7 @@ def test_memory_is_linear_in_a_document(unit, english):
 
 def test_nothing_piles_up_in_memory_zones(monkeypatch):
     monkeypatch.setattr(finding, "MOST_SPELLINGS", 300)
-    monkeypatch.setattr(presenting, "MOST_BASE_FORMS", 300)
+    monkeypatch.setattr(presenting, "MOST_REMEMBERED", 300)
     nlp, rng = pipeline_with(), random.Random(0)
     nlp(TEXT)
     strings = len(nlp.vocab.strings)

@@ -1,20 +1,26 @@
-"""Base forms: what makes "kicked the bucket" and "kick the bucket" one expression.
-
-A word has a *lemma*, which is shown, and a *stem*, which is matched. They differ for words
-that are both a noun and a form of a verb: "meetings" has the lemma "meeting" and the stem "meet".
-"""
+"""The rules that models of format 1 were made with. They never change, and no new model has them."""
 
 import re
-from collections.abc import Mapping
+import unicodedata
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from simplemma.strategies import DefaultStrategy
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-from ..text.words import normalise
+from ..text.words import BLANK_LINE, HYPHEN, PUNCTUATION, SPACE, WORD
+from .habits import Forms, Habits
 
-LONGEST_INFLECTED_WORD = 40
+_DICTIONARY = DefaultStrategy()
+_LINE_BREAK = re.compile(r"\r\n|[\n\r\x85\u2028]")
+# Before "'s" and "n't", and after "l'" and "qu'".
+_CLITIC_SPACE = re.compile(r" (?=n't|'s\b|' |'$)|(?<=\b\w') |(?<=qu') ")
+# What simplemma 2.0 made of some words, since these models record no probes of their own.
+PROBES = {
+    "en": {"children": "child", "took": "take", "cards": "card", "running": "run"},
+    "fr": {"affaires": "affaire", "agit": "agir", "nationaux": "national", "pris": "prendre"},
+    "de": {"gibt": "geben", "freie": "frei", "ging": "gehen", "roten": "rot"},
+}
 
 
 @dataclass(frozen=True)
@@ -80,28 +86,59 @@ _CORRECTIONS = {
     ),
     "de": Corrections(placeholders=("jemanden", "jemandem", "jemandes")),
 }
-_DICTIONARY = DefaultStrategy()
 
 
-def corrections_for(lang: str) -> Corrections:
-    return _CORRECTIONS.get(lang) or Corrections()
+class Version1(Habits):
+    name = "version1"
+    joining_marks = ()
+    longest_gap = 4
+    gap_punctuation = ()
+
+    def __init__(self, lang: str) -> None:
+        super().__init__(lang)
+        self._corrections = corrections = _CORRECTIONS.get(lang) or Corrections()
+        self.fusing, self.fused_articles = corrections.fusing, corrections.fused_articles
+        self.placeholders = corrections.placeholders
+
+    def normalise(self, text: str) -> str:
+        return _normalise(text)
+
+    def pieces(self, token: str) -> list[str]:
+        return [token]
+
+    def role_of(self, piece: str) -> int:
+        if piece.isspace():
+            return BLANK_LINE if len(_LINE_BREAK.findall(piece)) > 1 or "\u2029" in piece else SPACE
+        if piece in ("-", "\u2010", "\u2011"):
+            return HYPHEN
+        return PUNCTUATION if all(unicodedata.category(c)[0] == "P" for c in piece) else WORD
+
+    def ends_sentence(self, piece: str) -> bool:
+        return not piece.strip(".!?…")
+
+    def base_forms(self, word: str) -> tuple[str, str]:
+        lang, corrections = self.lang, self._corrections
+        if len(word) > 40 or lang not in SUPPORTED_LANGUAGES:
+            return word, word
+        lemma = _lemma(word, lang, corrections)
+        root = _respelled(lemma, corrections)
+        if root != word:
+            root = _respelled(_lemma(root, lang, corrections), corrections)
+        return lemma, corrections.stems.get(root) or _verb_of(root, lang, corrections)
+
+    def cite(self, members: Sequence[Forms], kind: str, edges: Sequence[bool]) -> str:
+        words = [member.word for member in members]
+        for edge in (0, -1):
+            if edges[edge]:
+                words[edge] = members[edge].stem if kind == "VERB" else members[edge].lemma
+        return self.joined(words)
+
+    def joined(self, words: Sequence[str]) -> str:
+        return _CLITIC_SPACE.sub("", " ".join(words))
 
 
-def base_forms(word: str, lang: str) -> tuple[str, str]:
-    """The lemma and the stem of a normalised word."""
-    if len(word) > LONGEST_INFLECTED_WORD or lang not in SUPPORTED_LANGUAGES:
-        return word, word
-    return _base_forms(word, lang)
-
-
-@lru_cache(maxsize=2**14)
-def _base_forms(word: str, lang: str) -> tuple[str, str]:
-    corrections = corrections_for(lang)
-    lemma = _lemma(word, lang, corrections)
-    root = _respelled(lemma, corrections)
-    if root != word:
-        root = _respelled(_lemma(root, lang, corrections), corrections)
-    return lemma, corrections.stems.get(root) or _verb_of(root, lang, corrections)
+def _normalise(text: str) -> str:
+    return unicodedata.normalize("NFC", text.lower()).replace("’", "'")
 
 
 def _respelled(word: str, corrections: Corrections) -> str:
@@ -115,7 +152,7 @@ def _lemma(word: str, lang: str, corrections: Corrections) -> str:
         return corrections.lemmas[word]
     if corrections.fixed and corrections.fixed.fullmatch(word):
         return word
-    return normalise(_DICTIONARY.get_lemma(word, lang) or word)
+    return _normalise(_DICTIONARY.get_lemma(word, lang) or word)
 
 
 def _verb_of(word: str, lang: str, corrections: Corrections) -> str:

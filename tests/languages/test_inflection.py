@@ -1,6 +1,6 @@
 import pytest
 
-from spacy_mwe_context.languages.inflection import base_forms
+from spacy_mwe_context.languages import habits_of
 
 ALIKE = {
     "en": ["give gave given giving gives", "meet meeting meetings met", "life lives", "dog dogs"],
@@ -12,13 +12,13 @@ ALIKE = {
 
 @pytest.mark.parametrize(("lang", "forms"), [(lang, f) for lang in ALIKE for f in ALIKE[lang]])
 def test_forms_of_a_word_share_a_stem(lang, forms):
-    assert len({base_forms(word, lang)[1] for word in forms.split()}) == 1
+    assert len({habits_of(lang).base_forms(word)[1] for word in forms.split()}) == 1
 
 
 @pytest.mark.parametrize("pair", ["best good", "higher high", "king k", "red r"])
 def test_other_words_stay_apart(pair):
-    assert len({base_forms(word, "en")[1] for word in pair.split()}) == 2
+    assert len({habits_of("en").base_forms(word)[1] for word in pair.split()}) == 2
 
 
 def test_a_language_without_a_dictionary_keeps_its_words():
-    assert base_forms("dogs", "xx") == ("dogs", "dogs")
+    assert habits_of("xx").base_forms("dogs") == ("dogs", "dogs")

@@ -1,0 +1,36 @@
+"""The entries of `include` and `exclude`."""
+
+from collections.abc import Sequence
+
+from ..common.errors import MweError
+from ..common.hashing import MAX_MEMBERS
+from ..formats.wordlists import Listed
+from ..languages import Habits
+from ..languages.splitting import split_expression
+from ..matching.entries import keys_of, listed_table, parse_entry
+from ..matching.literal import Literal, LiteralList, atoms_of
+from ..matching.proposals import Proposer
+from ..matching.termlist import TermList
+from ..text.sentence import KINDS
+
+
+class UserList:
+    """An entry is found by its words, which allows gaps, and also by its characters."""
+
+    def __init__(self, texts: Sequence[str], option: str, habits: Habits) -> None:
+        entries, literals = [], []
+        for text in (" ".join(text.split()) for text in texts):
+            entry = parse_entry(Listed(text), habits)
+            if entry:
+                entries.append(entry)
+                literals.append(Literal(text, KINDS.index(entry.kind), keys_of([entry]).item()))
+            elif (
+                len(split_expression(text, habits)) < 2 <= len(list(atoms_of(text))) <= MAX_MEMBERS
+            ):
+                literals.append(Literal(text, 0, 0))
+            else:
+                raise MweError(f"{option}: {text[:60]!r} must have from 2 to {MAX_MEMBERS} words.")
+        self.entries = listed_table(entries)
+        terms = TermList(self.entries, habits, is_certain=True)
+        self.keys = set(terms.sources.column("keys").tolist())
+        self.proposers: list[Proposer] = [terms, LiteralList(literals, habits)] if texts else []
