@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from ..common.errors import MweError
 from ..common.storage import write_json
+from ..languages import DEFAULT_LANGUAGE
 from . import options
 from .printing import percentages, print_table, remark, remark_skipped
 
@@ -28,7 +29,9 @@ def train(
     model_labelled: Annotated[
         list[Path] | None, Option(help="A file made by `teach`. Repeatable.")
     ] = None,
-    base: Annotated[Path | None, Option(help="A model to adapt: a folder, or en.")] = None,
+    base: Annotated[
+        Path | None, Option(help="A model to adapt: a folder, or a language code.")
+    ] = None,
     pipeline: Annotated[
         str | None, Option(help="A spaCy pipeline whose tags to learn to use.")
     ] = None,
@@ -140,37 +143,64 @@ def _print_scores(results: dict[str, Any]) -> None:
 
 
 def teach(
-    corpus: Annotated[list[Path], Argument(help="Raw text: files or folders.")],
-    gold: Annotated[list[Path], Option(help="Text with every kind of expression marked.")],
-    output: Annotated[Path, Option("--output", "-o", help="The .cupt file to write.")],
-    lang: options.Lang = "en",
+    gold: Annotated[list[Path], Option(help="Text with expressions marked. Repeatable.")],
+    corpus: Annotated[
+        list[Path] | None, Argument(help="Raw text to label: files or folders.")
+    ] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="The .cupt file to write.")
+    ] = None,
+    save: Annotated[str | None, Option(help="A folder for the teacher, as a model.")] = None,
+    lang: options.Lang = DEFAULT_LANGUAGE,
+    lexicon: options.Lexicons = None,
+    base: Annotated[
+        Path | None, Option(help="The model whose lexicon --save takes. [default: packaged]")
+    ] = None,
     encoder: Annotated[
         str, Option(help="A Hugging Face model, or its folder.")
     ] = "FacebookAI/roberta-base",
+    layers: Annotated[int | None, Option(min=1, help="Keep only so many. [default: all]")] = None,
     words: Annotated[int, Option(min=1, help="How many words to label.")] = 3_000_000,
     epochs: Annotated[int, Option(min=1, help="Passes over the gold text.")] = 6,
+    tuning_words: Annotated[
+        int, Option(min=1, help="The most words of one gold file, over all passes.")
+    ] = 220_000,
     precision: Annotated[
-        Precision, Option(help="bfloat16 is faster on some processors.")
+        Precision, Option(help="bfloat16 is twice as fast on some processors.")
     ] = Precision.float32,
+    cache: Annotated[
+        str | None, Option(help="A folder that keeps the teacher and its work for other runs.")
+    ] = None,
     unit: options.Unit = "line",
     encoding: options.Encoding = "utf-8",
     text_field: options.TextField = "text",
     skip_bad: options.SkipBad = False,
 ) -> None:
-    """Fine-tune a transformer, and let it label raw text for `train --model-labelled`."""
+    """Fine-tune a transformer. Let it label raw text for `train`, or save it as a model."""
     from ..formats.corpus import ReadOptions
-    from ..teacher.teach import teach
+    from ..formats.lines import files_in
+    from ..model.saving import check_model_output
+    from ..teacher.lessons import Tuning
+    from ..teacher.teach import Teaching
 
-    reading = ReadOptions(unit, encoding, text_field, skip_bad)
-    count = teach(
-        corpus,
-        gold,
-        output,
-        lang=lang,
-        encoder=encoder,
-        words=words,
-        epochs=epochs,
-        bfloat16=precision == Precision.bfloat16,
-        options=reading,
+    if bool(corpus) != bool(output) or not (output or save):
+        raise MweError("Give a corpus and --output to label text, --save to keep a model, or both.")
+    if save:
+        check_model_output(Path(save))
+    result = Path(output or str(save)).resolve()
+    teaching = Teaching(
+        files_in(gold),
+        lang,
+        Tuning(encoder, layers, epochs, tuning_words, precision == Precision.bfloat16),
+        Path(cache) if cache else result.with_name(f".{result.name}.unfinished"),
+        files_in(lexicon or ()),
+        ReadOptions(unit, encoding, text_field, skip_bad),
     )
-    remark(f"Wrote {count:,} model-labelled sentences to {output}.")
+    if corpus and output:
+        count = teaching.label(corpus, words, output)
+        remark(f"Wrote {count:,} model-labelled sentences to {output}.")
+    if save:
+        teaching.save(Path(save), base)
+        remark(f"Wrote the model {save}.")
+    if not cache:
+        teaching.forget()

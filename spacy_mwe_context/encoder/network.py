@@ -49,6 +49,18 @@ class Network(torch.nn.Module):
         network.head.load_state_dict(load_file(folder / HEAD))
         return network.eval()
 
+    def at_fastest_precision(self) -> "Network":
+        """bfloat16 is as accurate as float32, and faster where the processor has it."""
+        if self.device.type == "cuda":
+            is_faster = torch.cuda.is_bf16_supported(including_emulation=False)
+        else:
+            abilities = torch.cpu.get_capabilities()
+            is_faster = self.device.type == "cpu" and any(
+                map(abilities.get, ("avx512_bf16", "amx_bf16"))
+            )
+        self.encoder.to(torch.bfloat16 if is_faster else torch.float32)
+        return self
+
     def save(self, folder: Path) -> None:
         self.encoder.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)

@@ -15,7 +15,6 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from ..text import words as word_rules
-from ..text.pipelines import shared_pipeline
 from ..text.sentence import VERB
 from .dictionary import Dictionary
 
@@ -93,6 +92,8 @@ class Habits:
 
     @cached_property
     def stop_words(self) -> frozenset[str]:
+        from ..text.pipelines import shared_pipeline  # the command line starts without spaCy
+
         return frozenset(shared_pipeline(self.lang).Defaults.stop_words)
 
     def is_function_word(self, word: str) -> bool:

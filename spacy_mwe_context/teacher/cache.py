@@ -8,41 +8,31 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from ..common.errors import MweError
 from ..common.progress import with_progress
 from ..common.storage import fingerprint, new_file, new_folder
 from ..encoder.network import Network
 from ..encoder.tags import Reading
-from ..formats.corpus import ReadOptions
-from ..formats.gold import read_gold
 from ..text.sentence import Sentence
 from ..training.folds import HELD_OUT, chunks_by_fold
-from .tuning import Tuning, fine_tune
+from .lessons import Tuning
+from .tuning import fine_tune
 
 PART_SENTENCES = 2048
 
 
-def tuned_teacher(gold: Sequence[Path], tuning: Tuning, options: ReadOptions, cache: Path) -> Path:
+def tuned_teacher(
+    gold: Sequence[Path], files: Sequence[Sequence[Sentence]], tuning: Tuning, cache: Path
+) -> Path:
     """The folder of the teacher for this gold text and these settings, tuned now if it is new."""
     digests = [hashlib.sha256(path.read_bytes()).hexdigest() for path in gold]
     folder = cache / f"teacher-{fingerprint([digests, asdict(tuning)])}"
-    if folder.exists():
-        return folder
-    files = [
-        [
-            sentence
-            for fold, chunk in chunks_by_fold(
-                read_gold(path, options.encoding, options.bad_records())
-            )
-            for sentence in chunk
-            if fold != HELD_OUT
+    if not folder.exists():
+        seen = [
+            [s for fold, chunk in chunks_by_fold(file) if fold != HELD_OUT for s in chunk]
+            for file in files
         ]
-        for path in gold
-    ]
-    if not any(sentence.expressions for file in files for sentence in file):
-        raise MweError("The teacher needs --gold text in which expressions are marked.")
-    with new_folder(folder) as draft:
-        fine_tune(files, tuning).save(draft)
+        with new_folder(folder) as draft:
+            fine_tune(seen, tuning).save(draft)
     return folder
 
 

@@ -21,6 +21,15 @@ END_OF_SPOT_CHECKS = 0.85
 
 
 @dataclass(frozen=True)
+class Tuning:
+    encoder: str
+    layers: int | None
+    epochs: int
+    most_words: int  # of each gold file, over all passes
+    bfloat16: bool
+
+
+@dataclass(frozen=True)
 class Lesson:
     sentence: Sentence
     families: frozenset[str]  # those that its file marks

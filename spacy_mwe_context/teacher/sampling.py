@@ -1,79 +1,82 @@
 """Raw sentences for the teacher to label."""
 
-import random
-import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, zip_longest
 
 from spacy.language import Language
+from spacy.tokens import Span
 
 from ..formats.corpus import CorpusFile, ReadOptions, read_documents
 from ..text.pipelines import blank_pipeline
 from ..text.sentence import Sentence
+from ..text.words import pieces
 
 SENTENCE_LENGTHS = range(3, 61)
-SENTENCES_PER_FORMULA = 60
+# One stretch in so many is taken at a time, so that a sample meets more documents and topics.
+STRETCH_CHARS = 2_500
+STRIDE = 4
 
 
 def sample_sentences(
     files: Sequence[CorpusFile], lang: str, options: ReadOptions, words: int
 ) -> list[Sentence]:
-    """Distinct sentences, shuffled: an equal number of words from the start of each file."""
-    nlp = _splitter(lang)
-    sample: dict[tuple[str, ...], Sentence] = {}
-    for file in files:
-        wanted = words // len(files)
-        for sentence in _sentences(nlp, _lines(file, options)):
-            if len(sentence.words) in SENTENCE_LENGTHS and tuple(sentence.words) not in sample:
-                sample[tuple(sentence.words)] = sentence
-                wanted -= len(sentence.words)
-            if wanted <= 0:
-                break
-    sentences = list(sample.values())
-    random.Random(0).shuffle(sentences)
-    return sentences
+    """Distinct sentences, with an equal number of words from each file.
 
-
-def sample_formula_uses(
-    files: Sequence[CorpusFile], lang: str, options: ReadOptions, gold: Iterable[Sentence]
-) -> list[Sentence]:
-    """Sentences in which the words of one of the gold's discourse formulas stand within a clause.
-
-    Formulas mostly stand apart, so a plain sample has too few of the places where they are none.
+    They come from the files in turn, so that a larger sample begins with a smaller one.
     """
-    nlp = _splitter(lang)
-    formulas = {
-        " ".join(sentence.words[member].lower() for member in expression.members)
-        for sentence in gold
-        for expression in sentence.expressions
-        if expression.kind == "PHRASE"
-    }
-    sample: dict[tuple[str, ...], Sentence] = {}
-    for file in files:
-        wanted = dict.fromkeys(sorted(formulas), -(-SENTENCES_PER_FORMULA // len(files)))
-        for line in _lines(file, options):
-            lowered = line.lower()
-            for formula in [f for f in wanted if wanted[f] and f" {f} " in lowered]:
-                within_clause = re.compile(rf"\w {re.escape(formula)} \w")
-                for sentence in _sentences(nlp, [line] if within_clause.search(lowered) else []):
-                    is_use = within_clause.search(" ".join(sentence.words).lower())
-                    if is_use and wanted[formula] and len(sentence.words) in SENTENCE_LENGTHS:
-                        sample[tuple(sentence.words)] = sentence
-                        wanted[formula] -= 1
-    return random.Random(0).sample(list(sample.values()), len(sample))
+    nlp, seen = splitter(lang), set()
+    samples: list[list[Sentence]] = [[] for _ in files]
+    for file, sample in zip(files, samples, strict=True):
+        wanted = -(-words // len(files))
+        lines = chain.from_iterable(
+            _every_stretch(lines_of(file, options), at) for at in range(STRIDE)
+        )
+        for sentence in (
+            as_sentence(span) for doc in nlp.pipe(lines, batch_size=16) for span in doc.sents
+        ):
+            if len(sentence.words) in SENTENCE_LENGTHS and sentence.text not in seen:
+                seen.add(sentence.text)
+                sample.append(sentence)
+                if (wanted := wanted - len(sentence.words)) <= 0:
+                    break
+    return _in_turn(samples)
 
 
-def _splitter(lang: str) -> Language:
+def _in_turn(samples: Sequence[Sequence[Sentence]]) -> list[Sentence]:
+    """Neighbours stay together, since they repeat each other's expressions."""
+    runs = ([sample[at : at + 25] for at in range(0, len(sample), 25)] for sample in samples)
+    return [
+        sentence for turn in zip_longest(*runs, fillvalue=()) for run in turn for sentence in run
+    ]
+
+
+def _every_stretch(lines: Iterable[str], offset: int) -> Iterator[str]:
+    length = 0
+    for line in lines:
+        if length // STRETCH_CHARS % STRIDE == offset:
+            yield line
+        length += len(line)
+
+
+def splitter(lang: str) -> Language:
     nlp = blank_pipeline(lang)
     nlp.add_pipe("sentencizer")
     return nlp
 
 
-def _lines(file: CorpusFile, options: ReadOptions) -> Iterator[str]:
+def lines_of(file: CorpusFile, options: ReadOptions) -> Iterator[str]:
+    """Their whitespace is single spaces. None is empty, or too long for spaCy."""
     documents = read_documents(file, options, options.bad_records())
-    return (" ".join(line.split()) for d in documents for line in d.text.splitlines())
+    lines = (
+        " ".join(line.split()) for document in documents for line in document.text.splitlines()
+    )
+    return (line for line in lines if 0 < len(line) < 1_000_000)
 
 
-def _sentences(nlp: Language, lines: Iterable[str]) -> Iterator[Sentence]:
-    for doc in nlp.pipe(line for line in lines if 0 < len(line) < nlp.max_length):
-        for span in doc.sents:
-            yield Sentence([token.text for token in span], [bool(t.whitespace_) for t in span])
+def as_sentence(span: Span) -> Sentence:
+    words: list[str] = []
+    spaces: list[bool] = []
+    for token in span:
+        words += (own := pieces(token.text))
+        spaces += [*[False] * (len(own) - 1), bool(token.whitespace_)]
+    return Sentence(words, spaces)

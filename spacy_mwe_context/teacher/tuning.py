@@ -1,7 +1,6 @@
 """Fine-tuning the transformer on gold text."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import accumulate, takewhile
 
 import numpy as np
@@ -12,7 +11,7 @@ from transformers import get_linear_schedule_with_warmup
 from ..common.progress import with_progress
 from ..encoder.network import Network
 from ..text.sentence import Sentence
-from .lessons import IGNORED, OUTPUTS, Lesson, plan_batches
+from .lessons import IGNORED, OUTPUTS, Lesson, Tuning, plan_batches
 
 LEARNING_RATE = 6e-5
 HEAD_LEARNING_RATE = 10 * LEARNING_RATE
@@ -22,15 +21,6 @@ FROZEN_SHARE = 1 / 4  # of the layers: the lowest change little, and skipping th
 CLASS_WEIGHTS = {"kinds": 0.3, "types": 0.1, "parts_of_speech": 0.1}
 FIGURATIVE_WEIGHT = 1.5
 SPOT_CHECK_TAG_WEIGHT = 0.3  # such files have no ordinary words to balance their idioms
-
-
-@dataclass(frozen=True)
-class Tuning:
-    encoder: str
-    layers: int | None
-    epochs: int
-    most_words: int  # of each gold file, over all passes
-    bfloat16: bool
 
 
 def fine_tune(files: Sequence[Sequence[Sentence]], tuning: Tuning) -> Network:

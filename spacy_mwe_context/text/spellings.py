@@ -109,7 +109,7 @@ class Spellings:
             return []
         if self.texts[row.types[mark]] != "/":
             is_letter = is_short_word(mark - 1, 1) and self.texts[row.types[mark - 1]].isalpha()
-            return [mark] * is_letter
+            return [mark] if is_letter else []
         sides = (is_short_word(at, LONGEST_SLASHED_WORD) for at in (mark - 1, mark + 1))
         return [mark, mark + 1] if touches(mark + 1) and all(sides) else []
 
