@@ -11,6 +11,7 @@ MB = 2**20
 SMALLEST_BUDGET = 256 * MB
 PROCESS_BYTES = 130 * MB  # Python with spaCy and numpy
 PIECE_BYTES = 100 * MB  # tokenising one piece
+TOKENISER_BYTES_PER_WORD = 50  # at worst, in a small corpus, where most chunks are new
 BYTES_PER_BLOCK_WORD = 200  # at the peak of the hungriest task
 
 # Small blocks fit the processor's caches, but each range of keys is read from every block's file.
@@ -63,6 +64,12 @@ class Budget:
     def most_block_words(self) -> int:
         words = (self.bytes_per_worker - PROCESS_BYTES) // BYTES_PER_BLOCK_WORD
         return min(words, LARGEST_BLOCK_WORDS)
+
+    def has_room_to_count_after_tokenising(self, corpus_words: int) -> bool:
+        """In the same process, to which the tokeniser never gives its memory back."""
+        kept = min(corpus_words * TOKENISER_BYTES_PER_WORD, self.tokenizer_cache_bytes)
+        needed = self.block_words(corpus_words) * BYTES_PER_BLOCK_WORD
+        return PROCESS_BYTES + PIECE_BYTES + kept + needed <= self.bytes_per_worker
 
     def block_words(self, corpus_words: int) -> int:
         preferred = max(PREFERRED_BLOCK_WORDS, corpus_words // PREFERRED_MOST_BLOCKS)

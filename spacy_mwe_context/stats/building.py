@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import asdict
 from pathlib import Path
 
@@ -19,6 +19,7 @@ from ..common.storage import (
 )
 from ..formats.corpus import ReadOptions, corpus_files
 from ..formats.documents import Texts, documents_in
+from ..text.foreign import check_language
 from ..text.pipelines import shared_pipeline
 from .budget import Budget, parse_memory
 from .bundles import Bundle, TextStore
@@ -74,17 +75,22 @@ def build(
     with (
         claimed(folder, shown=output),
         _workforce(total_memory, n_process, scheduler, progress) as (budget, start_workers),
+        ExitStack() as phase,
     ):
-        with start_workers() as workers:
-            store = TextStore(folder, lang, options, workers, budget.tokenizer_cache_bytes)
-            if documents is None:
-                bundles, files_read = store.of_files(files)
-            else:
-                bundles, files_read = store.of_documents(documents), 0
+        workers = phase.enter_context(start_workers())
+        store = TextStore(folder, lang, options, workers, budget.tokenizer_cache_bytes)
+        if documents is None:
+            bundles, files_read = store.of_files(files)
+        else:
+            bundles, files_read = store.of_documents(documents), 0
+        check_language(store.sample_of(bundles), lang)
         counts = f"counts-{fingerprint([[bundle.name for bundle in bundles], min_count])}"
         if not (statistics := _current(Path(output), counts)):
-            with start_workers() as workers:
-                meta = _count(folder, counts, bundles, min_count, budget, workers)
+            words = sum(sum(bundle.shard_words) for bundle in bundles)
+            if not budget.has_room_to_count_after_tokenising(words):
+                phase.close()
+                workers = phase.enter_context(start_workers())
+            meta = _count(folder, counts, bundles, min_count, budget, workers)
             header = {"format": FORMAT, "format_version": FORMAT_VERSION, "lang": lang}
             write_json(folder / META, header | {"files": len(files)} | meta)
             statistics = Statistics(output)
@@ -112,7 +118,6 @@ def _workforce(
             yield Budget.cluster(memory, threads), lambda: nullcontext(workers)
     else:
         budget = Budget.local(memory, n_process if n_process > 0 else os.cpu_count() or 1)
-        # Each phase gets new processes, since only its exit returns a tokenizer's memory.
         yield budget, lambda: local_workers(budget.workers, progress)
 
 

@@ -15,7 +15,7 @@ from ..common.storage import fingerprint, read_json, write_json
 from ..formats.corpus import CorpusFile, ReadOptions
 from ..formats.documents import Document
 from .folder import BUNDLE_RECORD, PIECES, SCRATCH, TEXT, discard
-from .pieces import cut_documents, cut_files, piece_path
+from .pieces import PIECE_CHARS, cut_documents, cut_files, piece_path
 from .shards import Shard
 from .statistics import FORMAT_VERSION
 from .steps import run_once
@@ -23,6 +23,8 @@ from .tokenising import forget_tokeniser, tokenise_piece
 from .workers import Workers
 
 BUNDLE_BYTES = 2_000_000
+SAMPLED_SHARDS = 4
+SAMPLED_TOKENS = 2_000  # of each
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,8 @@ class TextStore:
             (cut_files, folder, (list(map(self._for_workers, group.values())), self.options))
             for folder, group in zip(folders, groups, strict=True)
         ]
+        if len(groups) == 1 and sum(f.path.stat().st_size for f in new.values()) > PIECE_CHARS:
+            self.workers.warm_up(forget_tokeniser)  # a task that needs the tokeniser's imports
         summaries = self.workers.map("reading", run_once, calls)
         bundles += self._tokenise(list(map(_Cut, map(list, groups), folders, summaries)))
         rank = {file: index for index, file in enumerate(by_fingerprint)}
@@ -86,6 +90,16 @@ class TextStore:
         folder.mkdir(parents=True)
         summary = cut_documents(folder, documents)
         return self._tokenise([_Cut([self._fingerprint(summary["digest"])], folder, summary)])
+
+    def sample_of(self, bundles: Sequence[Bundle]) -> list[str]:
+        """Tokens from all over the first shard of a few bundles."""
+        names = [name for bundle in bundles for name in bundle.shards()[:1]]
+        sample = []
+        for name in names[:: len(names) // SAMPLED_SHARDS + 1]:
+            shard = Shard.load(self.folder / name)
+            tokens = shard.tokens[:: len(shard.tokens) // SAMPLED_TOKENS + 1]
+            sample += shard.spellings.take(tokens).tolist()
+        return sample
 
     @property
     def _pieces(self) -> Path:

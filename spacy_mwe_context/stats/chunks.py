@@ -24,7 +24,6 @@ _LETTERS = re.compile("[A-Za-z]+")
 _PLAIN = re.compile(r"""([("\[]?)([A-Za-z]{3,})([)"\],.;:!?]{0,3} ?)""")
 _SHAPE = str.maketrans(string.ascii_letters, "x" * 26 + "X" * 26)
 _EXAMPLE_LETTERS = 6
-_CHARACTERS = 0x110000
 
 
 class ChunkTable(dict[str, int]):
@@ -37,9 +36,9 @@ class ChunkTable(dict[str, int]):
         self.chunks: list[str] = []
         # An item a token, and where each chunk's tokens start:
         self.hashes, self.spaces, self.offsets = array("Q"), array("B"), array("q", [0])
-        # A chunk's first character, and its last if a space follows:
-        self.firsts, self.lasts = array("I"), array("I")
-        self.joints = _joints(self.tokenizer)
+        self.joint_chars, self.is_joint = _joints(self.tokenizer)
+        # Which of those characters each chunk starts with, and which it ends with before a space:
+        self.firsts, self.lasts = array("H"), array("H")
         self.special_words = set(_LETTERS.findall(" ".join(self.tokenizer.rules)))
         self.cuts_by_shape: dict[tuple[str, str, str], list[tuple[int, int]]] = {}
         self.trusts_shapes = self._rules_single_out_no_letters()
@@ -76,8 +75,8 @@ class ChunkTable(dict[str, int]):
                     self.hashes.append(token.orth)
                     self.spaces.append(bool(token.whitespace_))
         self.offsets.append(len(self.hashes))
-        self.firsts.append(ord(chunk[0]))
-        self.lasts.append(ord(chunk[-2]) if chunk[-1] == " " and len(chunk) > 1 else ord(" "))
+        self.firsts.append(self.joint_chars.get(chunk[0], 0))
+        self.lasts.append(self.joint_chars.get(chunk[-2:-1], 0) if chunk[-1] == " " else 0)
         self[chunk] = number = len(self.chunks)
         self.chunks.append(chunk)
         return number
@@ -114,9 +113,9 @@ class ChunkTable(dict[str, int]):
         self, numbers: np.ndarray, opens: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
         """Chunks that a special case such as ": )" may span are tokenised together."""
-        lasts = np.frombuffer(self.lasts, np.uint32)[numbers[:-1]].astype(np.int64)
-        pairs = lasts * _CHARACTERS + np.frombuffer(self.firsts, np.uint32)[numbers[1:]]
-        joins_next = np.isin(pairs, self.joints) & ~opens[1:]
+        lasts = np.frombuffer(self.lasts, np.uint16)[numbers[:-1]]
+        firsts = np.frombuffer(self.firsts, np.uint16)[numbers[1:]]
+        joins_next = self.is_joint[lasts, firsts] & ~opens[1:]
         edges = np.flatnonzero(np.diff(joins_next, prepend=False, append=False))
         for first, last in edges.reshape(-1, 2).tolist():
             numbers[first] = self["".join(self.chunks[n] for n in numbers[first : last + 1])]
@@ -124,8 +123,8 @@ class ChunkTable(dict[str, int]):
         return numbers[kept], opens[kept]
 
 
-def _joints(tokenizer: Any) -> np.ndarray:
-    """The pairs of characters at which other rules cut a special case.
+def _joints(tokenizer: Any) -> tuple[dict[str, int], np.ndarray]:
+    """Characters, numbered from 1, and between which of them other rules cut a special case.
 
     spaCy finds special cases as sequences of such tokens, whatever the spaces between them.
     """
@@ -138,8 +137,12 @@ def _joints(tokenizer: Any) -> np.ndarray:
         url_match=tokenizer.url_match,
     )
     pairs = {
-        ord(left.text[-1]) * _CHARACTERS + ord(right.text[0])
+        (left.text[-1], right.text[0])
         for case in tokenizer.rules
         for left, right in pairwise(plain(case))
     }
-    return np.array(sorted(pairs), np.int64)
+    numbers = {char: n for n, char in enumerate({char for pair in pairs for char in pair}, 1)}
+    is_joint = np.zeros((len(numbers) + 1,) * 2, bool)
+    for left, right in pairs:
+        is_joint[numbers[left], numbers[right]] = True
+    return numbers, is_joint

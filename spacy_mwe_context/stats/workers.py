@@ -16,6 +16,7 @@ from typing import Any
 from ..common.errors import MweError, needs_extra
 from ..common.progress import with_progress
 from ..common.startup import keep_torch_out_of_spacy, print_warnings_plainly
+from .processor import fast_sorting_in_new_processes
 
 CONNECT_SECONDS = 15
 
@@ -25,6 +26,13 @@ class Workers:
     executor: Executor | None
     progress: bool
     is_local: bool = True
+    processes: int = 0  # of a local pool, which starts them only when it has tasks
+
+    def warm_up(self, task: Callable[[], None]) -> None:
+        """Lets the processes start and import while this one is busy."""
+        for _ in range(self.processes):
+            assert self.executor
+            self.executor.submit(task)
 
     def map(self, title: str, task: Callable[..., Any], calls: Sequence[tuple]) -> list[Any]:
         shown = self.progress and len(calls) > 1
@@ -45,7 +53,8 @@ def local_workers(processes: int, progress: bool) -> Iterator[Workers]:
     lifeline, held_end = context.Pipe(duplex=False)
     pool = ProcessPoolExecutor(processes, context, _start_worker, (lifeline,))
     try:
-        yield Workers(pool, progress)
+        with fast_sorting_in_new_processes():
+            yield Workers(pool, progress, processes=processes)
     except BrokenProcessPool as error:
         raise MweError(
             "A worker process was killed. The same command resumes from the finished work; "

@@ -13,6 +13,7 @@ from spacy_mwe_context import MweError, Statistics, build
 from spacy_mwe_context.stats import building, bundles, pieces
 from spacy_mwe_context.stats.budget import MB, Budget, parse_memory
 from spacy_mwe_context.stats.scanning import stretches
+from spacy_mwe_context.text.foreign import check_language
 from spacy_mwe_context.text.passages import PASSAGE_CHARS
 
 
@@ -222,3 +223,22 @@ def test_damage_is_named_and_repaired(pattern, demo_stats, tmp_path):
         repaired = build(DEMO / "corpus.txt", tmp_path)
         assert contents(repaired) == contents(demo_stats)
         assert origins_by_place(repaired) == origins_by_place(demo_stats)
+
+
+GERMAN = "Die Sitzung findet am Montag im Rathaus statt, und sie wird nicht vor dem Abend enden."
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"), [(GERMAN, "--lang de"), ("机器学习 很有意思", "--lang")]
+)
+def test_text_in_another_language_gives_a_warning(text, advice, tmp_path, cli):
+    corpus = write(tmp_path / "a.txt", f"{text}\n" * 20)
+    assert advice in cli("build", corpus, "-o", tmp_path / "stats").remarks
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("text", "lang"), [(GERMAN, "de"), ("wind turbine, rotor blade", "en"), (GERMAN, "xx")]
+)
+def test_other_text_gives_none(text, lang):
+    check_language([text] * 20, lang)
