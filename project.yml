@@ -26,6 +26,10 @@ vars:
   pipeline: ""
   reference: ""
   about: ""
+  # For the command `packaged`: a folder with corpus/LANG, lexicons/LANG and gold/LANG.
+  data: "assets/data"
+  # Like `python -m`. It takes the quotes off paths, which Weasel leaves on under Windows.
+  run: "python -m spacy_mwe_context.cli.unquote"
   omw: "https://raw.githubusercontent.com/omwn/omw-data/f75be19ec590da12a7a5665e361690b5badb7a25/wns/wikt"
   streusle: "https://raw.githubusercontent.com/nert-nlp/streusle/9eb4fa91fce7edc28dcfb3761a81dbbd473de9a9"
 
@@ -74,7 +78,7 @@ commands:
     no_skip: true
     script:
       - &manifests >-
-        python -m spacy_mwe_context.cli.manifest "${vars.output}/inputs"
+        ${vars.run} spacy_mwe_context.cli.manifest "${vars.output}/inputs"
         corpus "${vars.corpus}" teaching "${vars.teacher_corpus}" teaching "${vars.gold}"
         training "${vars.lexicon}" training "${vars.gold}"
         scoring "${vars.dev}" scoring "${vars.labels}"
@@ -90,7 +94,7 @@ commands:
     script:
       - *manifests
       - >-
-        python -m spacy_mwe_context build "${vars.corpus}" --output "${vars.output}/stats"
+        ${vars.run} spacy_mwe_context build "${vars.corpus}" --output "${vars.output}/stats"
         --lang ${vars.lang} --n-process ${vars.n_process} --memory "${vars.memory}"
         --scheduler "${vars.scheduler}"
 
@@ -100,7 +104,7 @@ commands:
     outputs: ["${vars.output}/model-labelled/labelled.cupt"]
     script:
       - >-
-        python -m spacy_mwe_context teach "${vars.teacher_corpus}" --gold "${vars.gold}"
+        ${vars.run} spacy_mwe_context teach "${vars.teacher_corpus}" --gold "${vars.gold}"
         --output "${vars.output}/model-labelled/labelled.cupt" --lang ${vars.lang}
         --words ${vars.teacher_words} --encoder "${vars.encoder}" --precision ${vars.precision}
 
@@ -113,7 +117,7 @@ commands:
     outputs: ["${vars.output}/model"]
     script:
       - >-
-        python -m spacy_mwe_context train "${vars.output}/stats" --output "${vars.output}/model"
+        ${vars.run} spacy_mwe_context train "${vars.output}/stats" --output "${vars.output}/model"
         --lexicon "${vars.lexicon}" --gold "${vars.gold}"
         --model-labelled "${vars.output}/model-labelled" --pipeline "${vars.pipeline}"
         --reference "${vars.reference}" --about "${vars.about}"
@@ -124,10 +128,10 @@ commands:
     outputs: ["${vars.output}/metrics/labels.json", "${vars.output}/metrics/gold.json"]
     script:
       - >-
-        python -m spacy_mwe_context evaluate "${vars.output}/stats" --labels "${vars.labels}"
+        ${vars.run} spacy_mwe_context evaluate "${vars.output}/stats" --labels "${vars.labels}"
         --output "${vars.output}/metrics/labels.json"
       - >-
-        python -m spacy_mwe_context evaluate --gold "${vars.dev}" --model "${vars.output}/model"
+        ${vars.run} spacy_mwe_context evaluate --gold "${vars.dev}" --model "${vars.output}/model"
         --output "${vars.output}/metrics/gold.json"
 
   - name: extract
@@ -136,7 +140,7 @@ commands:
     outputs: ["${vars.output}/expressions.tsv"]
     script:
       - >-
-        python -m spacy_mwe_context extract "${vars.output}/stats" --model "${vars.output}/model"
+        ${vars.run} spacy_mwe_context extract "${vars.output}/stats" --model "${vars.output}/model"
         --output "${vars.output}/expressions.tsv"
 
   - name: assemble
@@ -145,7 +149,7 @@ commands:
     outputs: ["${vars.output}/pipeline"]
     script:
       - >-
-        python -m spacy assemble configs/assemble.cfg "${vars.output}/pipeline"
+        ${vars.run} spacy assemble configs/assemble.cfg "${vars.output}/pipeline"
         --nlp.lang ${vars.lang} --paths.model "${vars.output}/model"
 
   - name: package
@@ -154,9 +158,17 @@ commands:
     outputs: ["${vars.output}/packages/${vars.lang}_${vars.name}-${vars.version}"]
     script:
       - >-
-        python -m spacy package "${vars.output}/pipeline" "${vars.output}/packages"
+        ${vars.run} spacy package "${vars.output}/pipeline" "${vars.output}/packages"
         --name ${vars.name} --version ${vars.version} --force --build none
       # spaCy would fetch build tools from the network for this.
       - >-
-        python -m build --sdist --no-isolation
+        ${vars.run} build --sdist --no-isolation
         "${vars.output}/packages/${vars.lang}_${vars.name}-${vars.version}"
+
+  - name: packaged
+    help: "Rebuild the packaged model of a language from its recipe (slow; needs the teacher extra)"
+    no_skip: true
+    script:
+      - >-
+        ${vars.run} spacy_mwe_context.training.recipe "configs/packaged/${vars.lang}.json"
+        --data "${vars.data}" --output "${vars.output}"
