@@ -95,11 +95,25 @@ def test_something_to_learn_from_is_needed(demo_stats, tmp_path):
         train(demo_stats, tmp_path)
 
 
-def test_french_reaches_its_published_accuracy(shared, tmp_path):
-    data = shared / "data"
-    stats = build(data / "corpus/fr", tmp_path / "stats", lang="fr")
+@pytest.fixture(scope="module")
+def french_model(shared, tmp_path_factory):
+    data, folder = shared / "data", tmp_path_factory.mktemp("french")
+    stats = build(data / "corpus/fr", folder / "stats", lang="fr")
     gold = data / "gold/fr/sequoia-train.cupt"
-    train(stats, tmp_path / "model", gold=gold, lexicon=data / "lexicons/fr")
-    assert evaluate_gold(data / "gold/fr/sequoia-dev.cupt", model=tmp_path / "model")["f1"] > 0.75
-    doc = pipeline_with("fr", model=str(tmp_path / "model"))("Il s'agit du chiffre d'affaires.")
-    assert "Il s'agit" in [span.text for span in doc.spans["mwe"]]
+    train(stats, folder / "model", gold=gold, lexicon=data / "lexicons/fr")
+    return folder / "model"
+
+
+def french_spans(model):
+    doc = pipeline_with("fr", model=str(model))("Il s'agit du chiffre d'affaires.")
+    return [span.text for span in doc.spans["mwe"]]
+
+
+def test_french_reaches_its_published_accuracy(french_model, shared):
+    assert evaluate_gold(shared / "data/gold/fr/sequoia-dev.cupt", model=french_model)["f1"] > 0.75
+    assert "Il s'agit" in french_spans(french_model)
+
+
+@pytest.mark.xfail(strict=True, raises=AssertionError, reason="the French tagger misses it")
+def test_chiffre_d_affaires(french_model):
+    assert "chiffre d'affaires" in french_spans(french_model)
