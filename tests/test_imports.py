@@ -1,26 +1,96 @@
+"""The layout: two wings on one ground floor, and languages in one place."""
+
 import ast
+from collections import defaultdict
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 
 from support import DEMO, ROOT, run_python, write
 
 PACKAGE = "spacy_mwe_context"
-# Each part may import only those before it.
-ORDER = [
-    *("errors", "startup", "progress", "storage", "hashing"),
-    *("sentence", "words", "inflection", "spans"),
-    *("formats", "stats", "lexicon", "tagger", "model", "terms", "report"),
-    *("training", "teaching", "pipeline", "annotating", "cli", "__main__", "__init__"),
-]
+GROUND_FLOOR = {"common", "text", "languages", "formats"}
+APPLYING = {"matching", "tagger", "model", "encoder", "pipeline", "packaged"}
+LEARNING = {"stats", "lexicon", "training", "teacher", "terms", "report"}
+LEVELS = [GROUND_FLOOR, APPLYING, LEARNING, {"cli", "__init__", "__main__"}]
+# `spacy train` calls the component, so that one method must reach the other wing.
+EXCEPTIONS = {("pipeline/component.py", "training")}
+
+LANGUAGE_CODES = {"en", "de", "nl", "fr", "es", "it", "pt", "pl", "ru", "tr", "zh", "ja"}
+ENGLISH_WORDS = {"the", "of", "an", "and", "to", "in", "up", "'s", "one's", "someone", "something"}
+
+
+def modules():
+    """Each one's path within the package, and its syntax tree."""
+    for path in sorted((ROOT / PACKAGE).rglob("*.py")):
+        yield path.relative_to(ROOT / PACKAGE), ast.parse(path.read_text("utf-8"))
+
+
+def part_of(path):
+    return path.parts[0].removesuffix(".py")
+
+
+def imported_names(path, nodes):
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            within = ".".join([PACKAGE, *path.parts[:-1]])
+            source = resolve_name("." * node.level + (node.module or ""), within)
+            yield from (f"{source}.{alias.name}" for alias in node.names)
+
+
+def imported_parts(path, nodes):
+    names = (name.split(".") for name in imported_names(path, nodes))
+    return {name[1] for name in names if name[0] == PACKAGE and name[1] != "__version__"}
+
+
+def test_no_part_imports_one_from_a_higher_level():
+    level = {part: number for number, parts in enumerate(LEVELS) for part in parts}
+    upward = {
+        (path.as_posix(), part)
+        for path, tree in modules()
+        for part in imported_parts(path, ast.walk(tree))
+        if level[part] > level[part_of(path)]
+    }
+    assert upward == EXCEPTIONS
 
 
 def test_imports_run_one_way():
-    for path in (ROOT / PACKAGE).rglob("*.py"):
-        parts = path.relative_to(ROOT).with_suffix("").parts
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.level:
-                source = resolve_name("." * node.level + (node.module or ""), ".".join(parts[:-1]))
-                imported = [*source.split("."), node.names[0].name][1]
-                assert ORDER.index(imported) <= ORDER.index(parts[1]), f"{path} imports {source}"
+    needs = defaultdict(set)
+    for path, tree in modules():
+        needs[part_of(path)] |= imported_parts(path, tree.body) - {part_of(path)}
+    order = list(TopologicalSorter(needs).static_order())
+    assert order.index("common") < order.index("model") < order.index("training")
+
+
+def test_applying_a_model_loads_nothing_that_only_learning_needs():
+    program = """
+import sys, spacy, spacy_mwe_context
+nlp = spacy.blank("en")
+nlp.add_pipe("mwe_context", config={"include": ["green door"], "merge": True})
+print(nlp("A green door.")[1], len(next(spacy_mwe_context.annotate("ice cream")).spans))
+print(*sys.modules)
+"""
+    result, loaded = run_python("-c", program).splitlines()
+    assert result == "green door 1"
+    unwanted = {"sklearn", "matplotlib", "transformers", f"{PACKAGE}.encoder", f"{PACKAGE}.cli"}
+    assert set(loaded.split()) & {*unwanted, *(f"{PACKAGE}.{part}" for part in LEARNING)} == set()
+
+
+def test_only_languages_knows_a_language():
+    found = []
+    for path, tree in modules():
+        if part_of(path) in ("languages", "packaged"):
+            continue
+        constants = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
+        texts = {constant for constant in constants if isinstance(constant, str)}
+        word_lists = [text.split() for text in texts if set(text.split()) <= ENGLISH_WORDS]
+        libraries = ("simplemma", "spacy.lang.")
+        found += [(path.as_posix(), named) for named in sorted(texts & LANGUAGE_CODES)]
+        found += [(path.as_posix(), words) for words in word_lists if words]
+        names = imported_names(path, ast.walk(tree))
+        found += [(path.as_posix(), name) for name in names if name.startswith(libraries)]
+    assert found == []
 
 
 def test_a_build_and_its_workers_never_load_torch(tmp_path, monkeypatch):
