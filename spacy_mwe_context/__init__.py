@@ -7,7 +7,8 @@ from .common.errors import MweError
 
 if TYPE_CHECKING:
     from .lexicon.evaluation import evaluate_labels
-    from .pipeline.annotating import annotate, evaluate_gold
+    from .pipeline.annotating import annotate
+    from .pipeline.evaluating import evaluate_gold
     from .report.page import write_report
     from .stats.building import build
     from .stats.statistics import Statistics
@@ -34,7 +35,7 @@ _MODULES = {
     "Statistics": ".stats.statistics",
     "annotate": ".pipeline.annotating",
     "build": ".stats.building",
-    "evaluate_gold": ".pipeline.annotating",
+    "evaluate_gold": ".pipeline.evaluating",
     "evaluate_labels": ".lexicon.evaluation",
     "explain": ".terms.explanation",
     "extract": ".terms.extraction",

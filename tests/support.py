@@ -56,6 +56,18 @@ def carried(doc):
     ]
 
 
+def said(doc):
+    """What the spans say through their extensions and labels."""
+    return [
+        [
+            [token.text for token in span._.mwe_tokens],
+            *(span._.mwe_score, span._.mwe_base_form, span.label_),
+            *(span._.mwe_listed, span._.mwe_type),
+        ]
+        for span in doc.spans["mwe"]
+    ]
+
+
 def random_lines(seed, count, vocabulary=12):
     """Zipfian words, with punctuation, hyphens, capitals and repeated stretches."""
     rng = random.Random(seed)

@@ -13,7 +13,7 @@ from spacy_mwe_context.cli import app
 
 ARGUMENTS = {
     "Statistics": "path",
-    "annotate": "texts model pipeline lang threshold merge",
+    "annotate": "texts model pipeline lang threshold merge labels include exclude",
     "build": "corpus output lang min_count n_process memory scheduler unit encoding "
     "text_field skip_bad progress texts id_field",
     "evaluate_gold": "gold model pipeline lang threshold encoding skip_bad",
@@ -27,7 +27,7 @@ ARGUMENTS = {
 }
 FLAGS = {
     "annotate": "--format --merge --joiner --model --pipeline --lang --threshold --output"
-    " -o --unit --encoding --text-field --skip-bad",
+    " -o --unit --encoding --text-field --skip-bad --id-field --kind --include --exclude",
     "build": "--output -o --lang --min-count --n-process --memory --scheduler --unit "
     "--encoding --text-field --skip-bad --id-field",
     "features": "--output -o",
@@ -45,10 +45,14 @@ FLAGS = {
     "--encoding --text-field --skip-bad",
 }
 CONFIG_KEYS = {
-    "mwe_context": "model spans_key threshold merge labels include exclude scorer",
+    "mwe_context": "model spans_key threshold merge labels include exclude scorer overlaps",
     "merge_mwes": "spans_key",
 }
-REGISTERED = {"scorers": "mwe_context.scorer.v1", "readers": "mwe_context.gold_corpus.v1"}
+REGISTERED = {
+    "scorers": "mwe_context.scorer.v1",
+    "readers": "mwe_context.gold_corpus.v1",
+    "callbacks": "mwe_context.train_sourced.v1",
+}
 
 
 def test_functions_and_their_arguments():

@@ -94,7 +94,7 @@ def evaluate(
     """Repeat the paper's five runs on --labels, or score a model on --gold text."""
     from ..formats.lines import files_in
     from ..lexicon.evaluation import evaluate_labels
-    from ..pipeline.annotating import evaluate_gold
+    from ..pipeline.evaluating import evaluate_gold
 
     if bool(labels) == bool(gold) or (labels and not stats):
         raise MweError("Give either STATS with --labels, or --gold.")

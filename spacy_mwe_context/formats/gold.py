@@ -6,8 +6,9 @@ from pathlib import Path
 from spacy.vocab import Vocab
 
 from ..common.errors import MweError
+from ..text.docs import sentences_of
 from ..text.sentence import Sentence
-from ..text.spans import SPANS_KEY, sentences_of
+from ..text.spans import SPANS_KEY
 from .annotated import read_sentences
 from .lines import BadRecords, suffix_of
 from .records import read_docbin
@@ -21,7 +22,8 @@ def read_gold(
         return
     has_group = False
     for doc in read_docbin(path, Vocab()):
-        has_group = has_group or spans_key in doc.spans
-        yield from sentences_of(doc, spans_key)
+        key = spans_key if spans_key in doc.spans else SPANS_KEY
+        has_group = has_group or key in doc.spans
+        yield from sentences_of(doc, key)
     if not has_group:
         raise MweError(f'{path}: no Doc has its expressions in doc.spans["{spans_key}"].')

@@ -1,142 +1,134 @@
-"""Writing Docs with their expressions."""
+"""Writing Docs with their expressions: as text, JSON Lines, `.cupt` and a DocBin."""
 
-import html
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
 from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc, DocBin, Span
-from spacy.vocab import Vocab
 
+from ..text.docs import expressions_of, sentences_of
 from ..text.sentence import Sentence
-from ..text.spans import (
-    SPANS_KEY,
-    doc_of,
-    expressions_of,
-    member_tokens,
-    members_of,
-    score_of,
-    sentences_of,
-)
+from ..text.spans import best_spans, members_of, note_of
 from ..text.words import HYPHEN, role_of
 from .annotated import cupt_blocks
+from .documents import DocumentId
 
-_SOURCE = "mwe_context.source"
-_PAGE_START = """<!DOCTYPE html>
-<html><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
-<title>Multiword expressions</title><style>
-body { font: 17px/2.1 system-ui, sans-serif; max-width: 50em; margin: 2em auto; padding: 0 1em }
-p { white-space: pre-wrap; overflow-wrap: anywhere }
-mark { background: #d9e8ff; padding: .2em 0; border-radius: .25em; font-weight: 600 }
-.VERB > mark { background: #ffe3b8 } .NAME > mark { background: #e6e6e6 }
-.ADJ > mark, .ADV > mark { background: #d3f2d9 }
-.FUNC > mark, .PHRASE > mark { background: #f1dcff }
-.gap { border-bottom: 2px dotted #666 }
-.mwe::after { content: attr(data-label); font-size: .6em; color: #555; margin-left: .3em }
-</style></head><body>
-"""
+Pair = tuple[str, str]  # what is written before something, and after it
 
 
-def bracketed(doc: Doc) -> str:
+@dataclass(frozen=True)
+class Marked:
+    """A Doc with its expressions, and where it came from."""
+
+    doc: Doc
+    spans_key: str
+    id: DocumentId = None
+    source: str | None = None
+    sentence: Sentence | None = None  # with the other columns, if the input was annotated text
+
+    @property
+    def spans(self) -> Iterable[Span]:
+        return self.doc.spans[self.spans_key]
+
+
+def bracketed(marked: Marked) -> str:
     """One line, such as: She [gave {it} up]."""
-    return (
-        " ".join(_with_marks(doc, lambda _: ("[", "]"), ("", ""), ("{", "}"), str).split()) + "\n"
-    )
+    spans = nested_spans(marked)
+    text = with_marks(marked.doc, spans, lambda _: ("[", "]"), ("", ""), ("{", "}"), str)
+    return " ".join(text.split()) + "\n"
 
 
-def joined(doc: Doc, joiner: str) -> str:
+def joined(marked: Marked, joiner: str) -> str:
     """One line of tokens with spaces between them, in which an unbroken expression is one."""
-    words = [joiner.join(token.text.split()) for token in doc]
-    for span in doc.spans[SPANS_KEY]:
+    words = [joiner.join(token.text.split()) for token in marked.doc]
+    for span in nested_spans(marked):
         members = members_of(span)
         if len(span) > 1 and all(token.i in members or token.is_space for token in span):
-            whole = joiner.join(words[i] for i in members if role_of(words[i]) != HYPHEN)
+            whole = joiner.join(
+                words[i] for i in members if words[i] and role_of(words[i]) != HYPHEN
+            )
             words[span.start : span.end] = [whole, *[""] * (len(span) - 1)]
     return " ".join(filter(None, words)) + "\n"
 
 
-def json_line(doc: Doc) -> str:
+def json_line(marked: Marked) -> str:
     record = {
-        "text": doc.text,
-        "tokens": [token.text for token in doc],
-        "expressions": [_described(span) for span in doc.spans[SPANS_KEY]],
+        "id": marked.id,
+        "source": marked.source,
+        "text": marked.doc.text,
+        "tokens": [token.text for token in marked.doc],
+        "expressions": list(map(_described, marked.spans)),
     }
     return json.dumps(record, ensure_ascii=False) + "\n"
 
 
 def _described(span: Span) -> dict[str, Any]:
+    note = note_of(span)
     return {
         "text": span.text,
         "base_form": span.id_,
         "label": span.label_,
-        "score": score_of(span),
+        "type": note.type,
+        "listed": note.listed,
+        "score": note.score,
         "start": span.start_char,
         "end": span.end_char,
-        "members": [token.i for token in member_tokens(span)],
-    }
+        "members": members_of(span),
+    } | ({} if note.is_best else {"overlap": True})
 
 
-def html_page(docs: Iterable[Doc]) -> Iterator[str]:
-    def tags(span: Span) -> tuple[str, str]:
-        label, title = html.escape(span.label_), html.escape(f"{span.id_} ({score_of(span):.2f})")
-        return f'<span class="mwe {label}" data-label="{label}" title="{title}">', "</span>"
-
-    yield _PAGE_START
-    for doc in docs:
-        marked = _with_marks(
-            doc, tags, ("<mark>", "</mark>"), ('<span class="gap">', "</span>"), html.escape
-        )
-        yield f"<p>{marked}</p>\n"
-    yield "</body></html>\n"
+def cupt_file(documents: Iterable[Marked]) -> Iterator[str]:
+    return cupt_blocks(sentence for marked in documents for sentence in _sentences(marked))
 
 
-def sourced_doc_of(sentence: Sentence, vocab: Vocab) -> Doc:
-    """A Doc that remembers the other columns of the file that it came from."""
-    doc = doc_of(sentence, vocab)
-    doc.user_data[_SOURCE] = sentence
-    return doc
-
-
-def cupt_file(docs: Iterable[Doc]) -> Iterator[str]:
-    return cupt_blocks(sentence for doc in docs for sentence in _sentences(doc))
-
-
-def _sentences(doc: Doc) -> Iterable[Sentence]:
-    source = doc.user_data.get(_SOURCE)
+def _sentences(marked: Marked) -> Iterable[Sentence]:
+    doc, source = marked.doc, marked.sentence
     if source and len(source.words) == len(doc):
-        found = expressions_of(doc, SPANS_KEY)
+        found = expressions_of(doc, marked.spans_key)
         return [replace(source, expressions=found, non_expressions=[], unjudged=frozenset())]
-    return sentences_of(doc if source else Sentencizer()(doc), SPANS_KEY, with_spaces=False)
+    return sentences_of(doc if source else Sentencizer()(doc), marked.spans_key, with_spaces=False)
 
 
-def docbin_bytes(docs: Iterable[Doc]) -> bytes:
-    return DocBin(docs=docs).to_bytes()
+def docbin_bytes(documents: Iterable[Marked]) -> bytes:
+    return DocBin(docs=(marked.doc for marked in documents)).to_bytes()
 
 
-def _with_marks(
+def nested_spans(marked: Marked) -> list[Span]:
+    """The best expressions as far as brackets can show them: each apart, or in another's gap."""
+    kept: list[Span] = []
+    still_open: list[list[int]] = []
+    for span in best_spans(marked.doc, marked.spans_key):
+        still_open = [members for members in still_open if members[-1] >= span.start]
+        if not any(span.start <= at < span.end for members in still_open for at in members):
+            kept.append(span)
+            still_open.append(members_of(span))
+    return kept
+
+
+def with_marks(
     doc: Doc,
-    around_span: Callable[[Span], tuple[str, str]],
-    around_members: tuple[str, str],
-    around_gap: tuple[str, str],
+    spans: Sequence[Span],
+    around_span: Callable[[Span], Pair],
+    around_members: Pair,
+    around_gap: Pair,
     escape: Callable[[str], str],
 ) -> str:
     before: dict[int, str] = defaultdict(str)
     after: dict[int, str] = defaultdict(str)
 
-    def surround(first: int, last: int, marks: tuple[str, str]) -> None:
+    def surround(first: int, last: int, marks: Pair) -> None:
         """Outer marks must come before the ones within them."""
         before[first] += marks[0]
         after[last] = marks[1] + after[last]
 
-    for span in doc.spans[SPANS_KEY]:
+    for span in spans:
         surround(span.start, span.end - 1, around_span(span))
-        members = members_of(span)
         run_start = span.start
-        for member, following in pairwise(members):
+        for member, following in pairwise(members_of(span)):
             gap = [token.i for token in doc[member + 1 : following] if not token.is_space]
             if gap:
                 surround(run_start, member, around_members)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from spacy.tokens import Doc
 
 from ..common.errors import needs_extra
+from ..formats.wordlists import Listed
 from ..matching.choosing import choose
 from ..matching.proposals import SCORE_DECIMALS, Batch, Proposal, Proposer
 from ..matching.termlist import TermList
@@ -36,8 +37,8 @@ class Found(NamedTuple):
 class Preferences:
     threshold: float
     kinds: frozenset[str] = frozenset(KINDS)
-    include: Sequence[str] = ()
-    exclude: Sequence[str] = ()
+    include: Sequence[Listed] = ()
+    exclude: Sequence[Listed] = ()
     overlaps: bool = False
 
 

@@ -17,20 +17,27 @@ from ..text.sentence import KINDS
 class UserList:
     """An entry is found by its words, which allows gaps, and also by its characters."""
 
-    def __init__(self, texts: Sequence[str], option: str, habits: Habits) -> None:
+    def __init__(self, listed: Sequence[Listed], option: str, habits: Habits) -> None:
         entries, literals = [], []
-        for text in (" ".join(text.split()) for text in texts):
-            entry = parse_entry(Listed(text), habits)
+        for item in listed:
+            text, entry = item.text, parse_entry(item, habits)
             if entry:
                 entries.append(entry)
                 literals.append(Literal(text, KINDS.index(entry.kind), keys_of([entry]).item()))
-            elif (
-                len(split_expression(text, habits)) < 2 <= len(list(atoms_of(text))) <= MAX_MEMBERS
-            ):
-                literals.append(Literal(text, 0, 0))
+            elif fault := fault_in(item, habits):
+                raise MweError(f"{option}: {fault}.")
             else:
-                raise MweError(f"{option}: {text[:60]!r} must have from 2 to {MAX_MEMBERS} words.")
+                literals.append(Literal(text, KINDS.index(item.kind), 0))
         self.entries = listed_table(entries)
         terms = TermList(self.entries, habits, is_certain=True)
         self.keys = set(terms.sources.column("keys").tolist())
-        self.proposers: list[Proposer] = [terms, LiteralList(literals, habits)] if texts else []
+        self.proposers: list[Proposer] = [terms, LiteralList(literals, habits)] if listed else []
+
+
+def fault_in(entry: Listed, habits: Habits) -> str | None:
+    """Why it could never match. One word will do if it has parts, as "COVID-19" has."""
+    text = entry.text
+    has_parts = len(split_expression(text, habits)) < 2 <= len(list(atoms_of(text))) <= MAX_MEMBERS
+    if has_parts or parse_entry(entry, habits):
+        return None
+    return f"{text[:60]!r} must have from 2 to {MAX_MEMBERS} words"

@@ -1,117 +1,157 @@
-"""`annotate` and `evaluate_gold`: running a model over text."""
+"""`annotate`: running a model over texts and files."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby, tee
+from dataclasses import replace
+from itertools import chain, groupby, islice
 from operator import itemgetter
-from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.training import Example
 
+from ..common.errors import MweError
 from ..common.storage import AnyPath
 from ..formats.annotated import ANNOTATED_SUFFIXES, read_sentences
 from ..formats.corpus import CorpusFile, ReadOptions, read_documents
-from ..formats.gold import read_gold
-from ..formats.lines import BadRecords, files_in, suffix_of
-from ..formats.marked import sourced_doc_of
+from ..formats.documents import Document, Texts, documents_in
+from ..formats.lines import BadRecords
+from ..formats.marked import Marked
+from ..formats.suffixes import suffix_of
+from ..languages import DEFAULT_LANGUAGE
 from ..model.saving import SavedModel, find_model
 from ..text.passages import passages
 from ..text.pipelines import blank_pipeline, load_pipeline
-from ..text.spans import SPANS_KEY, doc_of, marked_doc_of
+from ..text.sentence import kinds_named
+from ..text.spans import doc_of
 from . import factories  # noqa: F401  (registers them, also where nothing is installed)
+from .choices import Entries, listed
+from .component import MweContext, kept_alive
 from .merging import merge_expressions
 
 BATCH_TEXTS = 256
-_COMPONENT = "mwe_context"
-
-
-def make_pipeline(
-    model: AnyPath | None, pipeline: str | None, lang: str | None, threshold: float | None
-) -> Language:
-    """Without a language, it is that of the pipeline, or of the model, or English."""
-    if lang is None and model is not None:
-        lang = SavedModel.read(find_model(model, "")).lang
-    nlp = load_pipeline(pipeline, lang) if pipeline else blank_pipeline(lang or "en")
-    config = {"model": None if model is None else str(model), "threshold": threshold}
-    if _COMPONENT not in nlp.pipe_names:
-        nlp.add_pipe(_COMPONENT, config=config)
-    elif model is not None or threshold is not None:
-        own = nlp.get_pipe(_COMPONENT).to_bytes()  # type: ignore[attr-defined]
-        component = nlp.replace_pipe(_COMPONENT, _COMPONENT, config=config)
-        if model is None:
-            component.from_bytes(own)  # type: ignore[attr-defined]
-    return nlp
 
 
 def annotate(
-    texts: str | Iterable[str],
+    texts: Texts | str | Doc,
     *,
     model: AnyPath | None = None,
     pipeline: str | None = None,
     lang: str | None = None,
     threshold: float | None = None,
     merge: bool = False,
+    labels: str | Iterable[str] | None = None,
+    include: str | Iterable[str] | None = None,
+    exclude: str | Iterable[str] | None = None,
 ) -> Iterator[Doc]:
     """A Doc for each text, with its expressions in `doc.spans["mwe"]`."""
-    nlp = make_pipeline(model, pipeline, lang, threshold)
-    docs = annotate_texts(nlp, [texts] if isinstance(texts, str) else texts)
-    return (merge_expressions(doc, SPANS_KEY) for doc in docs) if merge else docs
+    documents = documents_in(texts)
+    if not (model or pipeline or lang):
+        first = list(islice(documents, 1))
+        lang = next((d.doc.lang_ for d in first if d.doc is not None), None) or None
+        documents = chain(first, documents)
+    annotator = Annotator(model, pipeline, lang, merge)
+    annotator.prefer(threshold, labels, include, exclude)
+    return (kept_alive(marked.doc) for marked in annotator.mark(documents))
 
 
-def annotate_texts(nlp: Language, texts: Iterable[str]) -> Iterator[Doc]:
-    """A text of any length: a parser would need gigabytes for a whole novel at once."""
-    parts = ((part, number) for number, text in enumerate(texts) for part in passages(text))
-    for _, numbered in groupby(
-        nlp.pipe(parts, as_tuples=True, batch_size=BATCH_TEXTS), itemgetter(1)
-    ):
-        docs = [doc for doc, _ in numbered]
-        yield docs[0] if len(docs) == 1 else Doc.from_docs(docs, ensure_whitespace=False)
+class Annotator:
+    """A pipeline with our component, which is the saved pipeline's own if it has one."""
+
+    def __init__(
+        self, model: AnyPath | None, pipeline: str | None, lang: str | None, merge: bool = False
+    ) -> None:
+        """Without a language, it is that of the model, or of the pipeline, or the default."""
+        saved = None if model is None else SavedModel.read(find_model(model, ""))
+        lang = lang or (saved.lang if saved else None)
+        nlp = (
+            load_pipeline(pipeline, lang) if pipeline else blank_pipeline(lang or DEFAULT_LANGUAGE)
+        )
+        self.nlp, self.component, self._merge = nlp, _component_of(nlp, model), merge
+        if saved:
+            self.component.held.use(saved)
+        self.component.held.require()
+        if fault := self.component.fault_in_order():
+            raise MweError(f"In the pipeline '{pipeline}', {fault}")
+
+    def prefer(
+        self,
+        threshold: float | None,
+        labels: str | Iterable[str] | None = None,
+        include: Entries | None = None,
+        exclude: Entries | None = None,
+    ) -> None:
+        """A saved pipeline keeps the settings that aren't given, and its lists are added to."""
+        before = self.component.held.choices
+        choices = replace(
+            before,
+            include=before.include + listed(include, "include"),
+            exclude=before.exclude + listed(exclude, "exclude"),
+        )
+        if threshold is not None:
+            choices = replace(choices, threshold=threshold)
+        if labels is not None:
+            kinds = kinds_named([labels] if isinstance(labels, str) else labels)
+            choices = replace(choices, kinds=kinds)
+        if choices != before:
+            self.component.held.choose(choices)
+
+    def mark(self, documents: Iterable[Document]) -> Iterator[Marked]:
+        """A text of any length: a parser would need gigabytes for a whole novel at once."""
+        parts = (
+            (part, (number, document.id, document.source))
+            for number, document in enumerate(documents)
+            for part in self._parts(document)
+        )
+        piped = self.nlp.pipe(parts, as_tuples=True, batch_size=BATCH_TEXTS)
+        for (_, id, source), pairs in groupby(piped, itemgetter(1)):
+            docs = [doc for doc, _ in pairs]
+            doc = docs[0] if len(docs) == 1 else Doc.from_docs(docs, ensure_whitespace=False)
+            yield Marked(self._finished(doc), self.component.spans_key, id, source)
+
+    def mark_files(
+        self, files: Iterable[CorpusFile], options: ReadOptions, bad: BadRecords
+    ) -> Iterator[Marked]:
+        for is_annotated, alike in groupby(
+            files, lambda f: suffix_of(f.path) in ANNOTATED_SUFFIXES
+        ):
+            if is_annotated:
+                yield from self._mark_annotated(alike, options.encoding, bad)
+            else:
+                yield from self.mark(d for f in alike for d in read_documents(f, options, bad))
+
+    def _mark_annotated(
+        self, files: Iterable[CorpusFile], encoding: str, bad: BadRecords
+    ) -> Iterator[Marked]:
+        """Annotated text keeps its own tokens and sentences."""
+        parts = (
+            (doc_of(sentence, self.nlp.vocab), (f"{file.name}, sentence {number}", sentence))
+            for file in files
+            for number, sentence in enumerate(read_sentences(file.path, encoding, bad), 1)
+        )
+        for doc, (source, sentence) in self.nlp.pipe(parts, as_tuples=True, batch_size=BATCH_TEXTS):
+            yield Marked(self._finished(doc), self.component.spans_key, None, source, sentence)
+
+    def _parts(self, document: Document) -> Iterable[str | Doc]:
+        doc = document.doc
+        if doc is None:
+            return passages(document.text, self.nlp)
+        if doc.vocab is self.nlp.vocab or len(self.nlp.pipeline) == 1:
+            return [doc]
+        # spaCy's own components write labels that only their pipeline's Vocab can spell.
+        copy = Doc(self.nlp.vocab).from_bytes(doc.to_bytes(exclude=["user_data"]))
+        copy.user_data.update(doc.user_data)
+        return [copy]
+
+    def _finished(self, doc: Doc) -> Doc:
+        return merge_expressions(doc, self.component.spans_key) if self._merge else doc
 
 
-def annotate_files(
-    nlp: Language, files: Iterable[CorpusFile], options: ReadOptions, bad: BadRecords, merge: bool
-) -> Iterator[Doc]:
-    """Annotated text keeps its own tokens and sentences."""
-    for is_annotated, alike in groupby(files, lambda f: suffix_of(f.path) in ANNOTATED_SUFFIXES):
-        if is_annotated:
-            sentences = (s for f in alike for s in read_sentences(f.path, options.encoding, bad))
-            docs = nlp.pipe(
-                (sourced_doc_of(s, nlp.vocab) for s in sentences), batch_size=BATCH_TEXTS
-            )
-        else:
-            docs = annotate_texts(
-                nlp, (d.text for f in alike for d in read_documents(f, options, bad))
-            )
-        yield from (merge_expressions(doc, SPANS_KEY) for doc in docs) if merge else docs
-
-
-def evaluate_gold(
-    gold: AnyPath | Iterable[AnyPath],
-    *,
-    model: AnyPath | None = None,
-    pipeline: str | None = None,
-    lang: str | None = None,
-    threshold: float | None = None,
-    encoding: str = "utf-8",
-    skip_bad: bool = False,
-) -> dict[str, Any]:
-    """Exact `precision`, `recall` and `f1` (0 to 1), and the same for parts of the task."""
-    files, bad = files_in(gold), BadRecords(skip_bad, can_skip=True)
-    nlp = make_pipeline(model, pipeline, lang, threshold)
-    sentences, ahead = tee(
-        sentence for path in files for sentence in read_gold(path, encoding, bad)
-    )
-    docs = nlp.pipe((doc_of(sentence, nlp.vocab) for sentence in ahead), batch_size=BATCH_TEXTS)
-    examples = (
-        Example(doc, marked_doc_of(sentence, nlp.vocab, SPANS_KEY))
-        for doc, sentence in zip(docs, sentences, strict=True)
-    )
-    scores = nlp.get_pipe(_COMPONENT).score(examples)  # type: ignore[attr-defined]
-
-    def measures(source: dict[str, float], prefix: str) -> dict[str, float]:
-        return {name: source[prefix + name[0]] for name in ("precision", "recall", "f1")}
-
-    parts = {name: measures(scores, f"mwe_{name}_") for name in ("link", "gapped", "unseen")}
-    by_label = {label: measures(row, "") for label, row in scores["mwe_per_type"].items()}
-    return measures(scores, "mwe_") | parts | {"by_label": by_label, "skipped_records": bad.count}
+def _component_of(nlp: Language, model: AnyPath | None) -> MweContext:
+    own = {name: pipe for name, pipe in nlp.components if isinstance(pipe, MweContext)}
+    if not own:
+        config = {"model": None if model is None else str(model)}
+        component = nlp.add_pipe("mwe_context", config=config)
+        assert isinstance(component, MweContext)
+        return component
+    name = min(own, key=lambda name: name in nlp.disabled)
+    nlp.enable_pipe(name)
+    return own[name]

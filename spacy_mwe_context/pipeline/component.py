@@ -1,27 +1,36 @@
 """The `mwe_context` component."""
 
 import threading
+import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
-from traceback import walk_stack
 from typing import Any
 
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, SpanGroup
 from spacy.training import Example
+from spacy.util import raise_error
 
-from ..common.errors import MweError
+from ..common.errors import MweError, warn
 from ..common.storage import AnyPath
-from ..model.finding import Finder, Preferences
-from ..model.saving import SavedModel, check_language, find_model, has_packaged_model
-from ..text.sentence import KINDS, kinds_named
-from ..text.spans import make_span, sentences_of
-from .merging import merge_expressions
+from ..model.finding import Found
+from ..model.saving import SavedModel, has_packaged_model
+from ..text.docs import sentences_of
+from ..text.sentence import KINDS
+from ..text.spans import ORDER_THAT_WORKS, make_span
+from .holding import HeldModel
+from .merging import MweMerger, merge_expressions
 
 BATCH_TOKENS = 3_500
 
 _this_thread = threading.local()
+
+
+def kept_alive(doc: Doc) -> Doc:
+    """A span group doesn't keep its Doc alive, so `nlp(text).spans["mwe"]` would raise E865."""
+    _this_thread.latest_doc = doc
+    return doc
 
 
 class MweContext:
@@ -29,73 +38,72 @@ class MweContext:
 
     def __init__(
         self,
-        lang: str,
+        nlp: Language,
         name: str,
+        held: HeldModel,
         *,
-        model: AnyPath | None,
         spans_key: str,
-        threshold: float | None,
         merge: bool,
-        labels: Sequence[str] | None,
-        include: Sequence[str],
-        exclude: Sequence[str],
         scorer: Callable | None,
     ) -> None:
-        if threshold is not None and not 0 <= threshold <= 1:
-            raise MweError(f"The threshold must be from 0 to 1, not {threshold}.")
-        self.name, self.spans_key, self.merge, self.scorer = name, spans_key, merge, scorer
-        self._lang, self._folder, self._threshold = lang, model, threshold
-        self._kinds = kinds_named(KINDS if labels is None else labels)
-        self._include, self._exclude = tuple(include), tuple(exclude)
-        self._saved: SavedModel | None = None
-        self._finder: Finder | None = None
-        if not _is_made_from_config():
-            self._require_model()
-
-    def _use(self, saved: SavedModel) -> None:
-        model = saved.load()
-        check_language(model, self._lang)
-        threshold = model.threshold if self._threshold is None else self._threshold
-        preferences = Preferences(threshold, self._kinds, self._include, self._exclude)
-        self._saved, self._finder = saved, Finder(model, preferences)
-
-    def _require_model(self) -> tuple[SavedModel, Finder]:
-        if not (self._saved and self._finder):
-            self._use(SavedModel.read(find_model(self._folder, self._lang)))
-        assert self._saved and self._finder
-        return self._saved, self._finder
+        self.name, self.held = name, held
+        self.spans_key, self.merge, self.scorer = spans_key, merge, scorer
+        self._pipeline: weakref.ref[Language] | None = weakref.ref(nlp)
+        self._error_handler: Callable | None = None
+        self._is_initialized = False
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return tuple(kind for kind in KINDS if kind in self._kinds)
+        return tuple(kind for kind in KINDS if kind in self.held.choices.kinds)
 
     def __call__(self, doc: Doc) -> Doc:
-        self._annotate([doc])
-        # A span group doesn't keep its Doc alive, so `nlp(text).spans["mwe"]` would raise E865.
-        _this_thread.latest_doc = doc
-        return doc
+        if fault := self.fault_in_order():
+            warn(fault)
+        self.set_annotations([doc], self.predict([doc]))
+        return kept_alive(doc)
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
-        batch: list[Doc] = []
-        tokens = 0
-        for doc in docs:
-            batch.append(doc)
-            tokens += len(doc)
-            if tokens >= BATCH_TOKENS or len(batch) >= batch_size:
-                yield from self._annotate(batch)
-                batch, tokens = [], 0
-        if batch:
-            yield from self._annotate(batch)
+        if fault := self.fault_in_order():
+            warn(fault)
+        self.held.require()  # a missing model is no document's fault
+        for batch in _batches(docs, batch_size):
+            try:
+                self.set_annotations(batch, self.predict(batch))
+            except Exception as error:
+                self.get_error_handler()(self.name, self, batch, error)
+            else:
+                yield from batch
 
-    def _annotate(self, docs: list[Doc]) -> list[Doc]:
-        for doc, expressions in zip(docs, self._require_model()[1].find(docs), strict=True):
-            doc.spans[self.spans_key] = [
-                make_span(doc, found.members, found.score, found.kind, found.base_form)
-                for found in expressions
-            ]
+    def predict(self, docs: Iterable[Doc]) -> list[list[Found]]:
+        """The expressions of each Doc, which is left as it is."""
+        return self.held.finder.find(list(docs))
+
+    def set_annotations(self, docs: Iterable[Doc], predictions: Sequence[Sequence[Found]]) -> None:
+        for doc, expressions in zip(docs, predictions, strict=True):
+            spans = [make_span(doc, *found) for found in expressions]
+            doc.spans[self.spans_key] = SpanGroup(doc, name=self.spans_key, spans=spans)
             if self.merge:
                 merge_expressions(doc, self.spans_key)
-        return docs
+
+    def fault_in_order(self) -> str | None:
+        """spaCy's retokenizer doesn't move span groups, so only our own merging may follow."""
+        nlp = self._pipeline and self._pipeline()
+        has_run = False
+        for name, component in nlp.pipeline if nlp else ():
+            is_ours = isinstance(component, MweContext | MweMerger)
+            if nlp and has_run and not is_ours and nlp.get_pipe_meta(name).retokenizes:
+                return (
+                    f"'{name}' moves the spans of '{self.name}' off their words. {ORDER_THAT_WORKS}"
+                )
+            has_run = has_run or component is self
+        return None
+
+    def set_error_handler(self, error_handler: Callable) -> None:
+        self._error_handler = error_handler
+
+    def get_error_handler(self) -> Callable:
+        nlp = self._pipeline and self._pipeline()
+        return self._error_handler or (nlp.default_error_handler if nlp else raise_error)
 
     def initialize(
         self,
@@ -106,52 +114,66 @@ class MweContext:
         lexicon: str | list[str] | None = None,
     ) -> None:
         """Trains the tagger, if the examples mark expressions. Otherwise the model is kept."""
-        if not any(example.reference.spans.get(self.spans_key) for example in get_examples()):
-            self._require_model()
+        held, self._is_initialized = self.held, True
+        if not self._are_marked(get_examples()):
+            held.require()
             return
         from ..training.train import train_on_sentences  # brings in scikit-learn
 
-        if self._folder is not None or has_packaged_model(self._lang):
-            self._require_model()
+        has_model = held.is_loaded or held.folder is not None or has_packaged_model(held.lang)
+        current = held.finder.model if has_model else None
         docs = (example.reference for example in get_examples())
         sentences = chain.from_iterable(sentences_of(doc, self.spans_key) for doc in docs)
-        current = self._finder.model if self._finder else None
-        model = train_on_sentences(sentences, self._lang, current, statistics, lexicon or [])
-        self._use(SavedModel.of(model))
+        model = train_on_sentences(sentences, held.lang, current, statistics, lexicon or [])
+        held.use(SavedModel.of(model))
+
+    def update(self, examples: Iterable[Example], **kwargs: Any) -> None:
+        """The tagger counts over all its examples before it learns, so a batch can't teach it."""
+        if not self._is_initialized and self._are_marked(examples):
+            warn(
+                f"'{self.name}' learns nothing from these examples: it is trained when it is "
+                "initialised. To train it where it is sourced, add [initialize.after_init] with "
+                '@callbacks = "mwe_context.train_sourced.v1". To keep it, freeze it.'
+            )
+
+    def _are_marked(self, examples: Iterable[Example]) -> bool:
+        return any(example.reference.spans.get(self.spans_key) for example in examples)
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         if not self.scorer:
             return {}
-        is_seen = self._require_model()[1].model.was_marked
+        is_seen = self.held.finder.model.was_marked
         return self.scorer(examples, spans_key=self.spans_key, is_seen=is_seen)
 
     def to_disk(self, path: AnyPath, *, exclude: Iterable[str] = ()) -> None:
-        self._require_model()[0].write(Path(path))
+        for entry in (*self.held.choices.include, *self.held.choices.exclude):
+            if "${" in entry.text:
+                raise MweError(f"Can't save {entry.text!r}: a config takes ${{…}} for a variable.")
+        self.held.saved.write(Path(path))
 
     def from_disk(self, path: AnyPath, *, exclude: Iterable[str] = ()) -> "MweContext":
-        self._use(SavedModel.read(Path(path)))
+        self.held.use(SavedModel.read(Path(path)))
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return self._require_model()[0].to_bytes()
+        return self.held.saved.to_bytes()
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "MweContext":
-        self._use(SavedModel.from_bytes(data))
+        self.held.use(SavedModel.from_bytes(data))
         return self
 
     def __getstate__(self) -> dict[str, Any]:
-        """A copy for another process gets the model's bytes, and makes its own caches."""
-        return vars(self) | {"_finder": None}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _saved=None)
-        if state["_saved"]:
-            self._use(state["_saved"])
+        return vars(self) | {"_pipeline": None}
 
 
-def _is_made_from_config() -> bool:
-    """If so, spaCy goes on to load the pipeline's own model, or to train one.
-
-    The folder that the config names may be long gone by then, and spaCy gives no other sign.
-    """
-    return any(frame.f_code.co_qualname == "Language.from_config" for frame, _ in walk_stack(None))
+def _batches(docs: Iterable[Doc], most_docs: int) -> Iterator[list[Doc]]:
+    batch: list[Doc] = []
+    tokens = 0
+    for doc in docs:
+        batch.append(doc)
+        tokens += len(doc)
+        if tokens >= BATCH_TOKENS or len(batch) >= most_docs:
+            yield batch
+            batch, tokens = [], 0
+    if batch:
+        yield batch

@@ -1,23 +1,40 @@
 """The entry points. spaCy imports this module for every pipeline, so it must stay light."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Span
 from spacy.training import Example
-from spacy.util import registry
+from spacy.util import registry, resolve_dot_names
 
 from ..formats.gold import read_gold
 from ..formats.lines import BadRecords
-from ..text.spans import SPANS_KEY, doc_of, marked_doc_of, member_tokens, score_of
+from ..text.docs import marked_doc_of
+from ..text.sentence import KINDS, kinds_named
+from ..text.spans import (
+    SPANS_KEY,
+    base_form_of,
+    doc_of,
+    is_listed,
+    member_tokens,
+    score_of,
+    type_of_span,
+)
+from .choices import Choices, listed
 from .component import MweContext
+from .holding import HeldModel
 from .merging import MweMerger
 from .scoring import score_examples
 
 Span.set_extension("mwe_tokens", getter=member_tokens, force=True)
 Span.set_extension("mwe_score", getter=score_of, force=True)
+Span.set_extension("mwe_listed", getter=is_listed, force=True)
+Span.set_extension("mwe_type", getter=type_of_span, force=True)
+Span.set_extension("mwe_base_form", getter=base_form_of, force=True)
 
 
 @registry.scorers("mwe_context.scorer.v1")
@@ -37,6 +54,7 @@ def make_scorer() -> Callable[..., dict[str, Any]]:
         "include": None,
         "exclude": None,
         "scorer": {"@scorers": "mwe_context.scorer.v1"},
+        "overlaps": False,
     },
     default_score_weights={"mwe_f": 1.0, "mwe_p": 0.0, "mwe_r": 0.0, "mwe_per_type": None},
 )
@@ -51,19 +69,15 @@ def make_mwe_context(
     include: list[str] | None,
     exclude: list[str] | None,
     scorer: Callable | None,
+    overlaps: bool,
 ) -> MweContext:
-    return MweContext(
-        nlp.lang or "xx",
-        name,
-        model=model,
-        spans_key=spans_key,
-        threshold=threshold,
-        merge=merge,
-        labels=labels,
-        include=include or (),
-        exclude=exclude or (),
-        scorer=scorer,
-    )
+    # spaCy describes a new component by what its factory's meta says right after this call.
+    meta = nlp.get_factory_meta("mwe_context")
+    nlp.set_factory_meta("mwe_context", replace(meta, retokenizes=merge))
+    kinds = kinds_named(KINDS if labels is None else labels)
+    lists = listed(include, "include"), listed(exclude, "exclude")
+    held = HeldModel(nlp.lang or "xx", model, Choices(threshold, kinds, *lists, overlaps))
+    return MweContext(nlp, name, held, spans_key=spans_key, merge=merge, scorer=scorer)
 
 
 @Language.factory("merge_mwes", retokenizes=True, default_config={"spans_key": SPANS_KEY})
@@ -84,3 +98,20 @@ def make_gold_corpus(
             )
 
     return examples
+
+
+@registry.callbacks("mwe_context.train_sourced.v1")
+def make_sourced_trainer() -> Callable[[Language], Language]:
+    """For `[initialize.after_init]`. spaCy switches sourced components off while it initialises."""
+
+    def train_sourced(nlp: Language) -> Language:
+        config = nlp.config.interpolate()
+        kept = config["training"]["frozen_components"]
+        for name, component in nlp.components:
+            if isinstance(component, MweContext) and name in nlp.disabled and name not in kept:
+                (corpus,) = resolve_dot_names(config, [config["training"]["train_corpus"]])
+                settings = config["initialize"]["components"].get(name, {})
+                component.initialize(partial(corpus, nlp), nlp=nlp, **settings)
+        return nlp
+
+    return train_sourced

@@ -9,7 +9,7 @@ from spacy.attrs import IDS
 from spacy.tokens import Doc, Span, SpanGroup
 from spacy.vocab import Vocab
 
-from ..text.spans import make_span, members_of, score_of
+from ..text.spans import base_form_of, best_spans, make_span, members_of, note_of
 
 # Each call of spaCy's retokenizer is quadratic in its merges, and linear in the Doc.
 MERGES_PER_CALL = 2_000
@@ -39,7 +39,11 @@ def merge_expressions(doc: Doc, spans_key: str) -> Doc:
     with _vectors_unchanged(doc.vocab, spans):
         _retokenize(doc, merges)
     for name, members in groups.items():
-        moved = [_moved(doc, span, indices, new_index) for span, indices in members]
+        moved = [
+            _moved(doc, span, indices, new_index)
+            for span, indices in members
+            if note_of(span).is_best or _keeps_its_words(indices, is_absorbed)
+        ]
         doc.spans[name] = SpanGroup(
             doc, name=doc.spans[name].name, attrs=doc.spans[name].attrs, spans=moved
         )
@@ -47,13 +51,13 @@ def merge_expressions(doc: Doc, spans_key: str) -> Doc:
 
 
 def _mergeable(doc: Doc, spans_key: str) -> list[Span]:
-    """Unbroken expressions that hold no edge of a sentence, an entity or another span."""
+    """The best unbroken expressions that hold no edge of a sentence, an entity or another span."""
     is_edge = np.append(doc.to_array("SENT_START") == 1, True)
-    for span in (*doc.ents, *(span for group in doc.spans.values() for span in group)):
+    for span in (*doc.ents, *(span for key in doc.spans for span in best_spans(doc, key))):
         is_edge[span.start] = is_edge[span.end] = True
     unbroken = {
         span.start: span
-        for span in doc.spans[spans_key]
+        for span in best_spans(doc, spans_key)
         if len(span) > 1 and not is_edge[span.start + 1 : span.end].any() and _is_unbroken(span)
     }
     return [unbroken[start] for start in sorted(unbroken)]
@@ -65,7 +69,7 @@ def _is_unbroken(span: Span) -> bool:
 
 
 def _attributes(span: Span, has_tags: bool) -> dict[str, str]:
-    attributes = {"LEMMA": span.id_ or span.text}
+    attributes = {"LEMMA": base_form_of(span) or span.text}
     part_of_speech = _PARTS_OF_SPEECH.get(span.label_)
     if part_of_speech:
         attributes["POS"] = part_of_speech
@@ -106,10 +110,20 @@ def _vectors_unchanged(vocab: Vocab, spans: Sequence[Span]) -> Iterator[None]:
                 del vectors.key2row[key]
 
 
+def _keeps_its_words(members: Sequence[int], is_absorbed: np.ndarray) -> bool:
+    """False if a member is merged with a token that is none."""
+    return all(
+        (at - 1 in members or not is_absorbed[at])
+        and (at + 1 in members or not is_absorbed[at + 1])
+        for at in members
+    )
+
+
 def _moved(doc: Doc, span: Span, members: Sequence[int], new_index: Sequence[int]) -> Span:
-    score = score_of(span)
-    if score is not None and members:
-        moved_members = sorted({new_index[member] for member in members})
-        return make_span(doc, moved_members, score, span.label_, span.id_)
+    note = note_of(span)
+    if note.score is not None and members:
+        moved = sorted({new_index[member] for member in members})
+        facts = note.listed, note.type, note.is_best
+        return make_span(doc, moved, note.score, span.label_, base_form_of(span), *facts)
     start, end = new_index[span.start], new_index[span.end]
     return Span(doc, start, end, span.label, kb_id=span.kb_id, span_id=span.id)

@@ -32,6 +32,45 @@ def test_jsonl(text, cli):
     assert (found["base_form"], found["label"]) == ("give up", "VERB")
 
 
+def test_jsonl_says_where_each_document_came_from(text, list_model, cli, tmp_path):
+    def origins(*arguments):
+        out = cli("annotate", *arguments, "--model", list_model, "--format", "jsonl").out
+        return [(row["id"], row["source"]) for row in map(json.loads, out.splitlines())]
+
+    table = write(tmp_path / "b.csv", "id,key,text\n7,x,ice cream\n7,y,\n")
+    assert origins(table) == [("7", f"{table}, line 2"), ("7", f"{table}, line 3")]
+    assert [key for key, _ in origins(table, "--id-field", "Key")] == ["x", "y"]
+    assert origins(text)[2] == (None, f"{text}, line 3")
+    assert origins(DEMO / "dev.cupt")[1][1].endswith("dev.cupt, sentence 2")
+
+
+@pytest.fixture
+def marks(list_model, cli, tmp_path):
+    source = write(tmp_path / "text.txt", "Green doors, red walls, ice cream and at last hot dogs")
+    return lambda *options, **how: cli("annotate", source, "--model", list_model, *options, **how)
+
+
+def test_kinds_and_lists(marks, tmp_path):
+    include = write(tmp_path / "in.txt", "\ufeffgreen door\r\n\r\n")
+    exclude = write(tmp_path / "out.tsv", "expression\nHot Dog\n")
+    out = marks("--kind", "noun", "--include", include, "--exclude", exclude).out
+    assert out == "[Green doors], red walls, [ice cream] and at last hot dogs\n"
+
+
+def test_a_corrected_term_list_gives_both_lists(marks, tmp_path):
+    rows = "expression,kind,label\ngreen door,NOUN,1\nred wall,NOUN,\nice cream,,0\nhot dog,,\n"
+    terms = write(tmp_path / "terms.csv", rows)
+    out = marks("--include", terms, "--exclude", terms, "--format", "jsonl").out
+    found = [(row["text"], row["label"]) for row in json.loads(out)["expressions"]]
+    assert found == [("Green doors", "NOUN"), ("at last", "ADV"), ("hot dogs", "NOUN")]
+
+
+def test_an_entry_that_cannot_match_is_named(marks, tmp_path):
+    entries = write(tmp_path / "in.txt", "red wall\nword\n")
+    assert "in.txt: 'word' must have" in marks("--include", entries, fails=True).error
+    assert "[red walls]" in marks("--include", entries, "--skip-bad").out
+
+
 def test_docbin(text, cli, tmp_path):
     cli("annotate", text, "-o", tmp_path / "a.spacy")
     docs = DocBin().from_disk(tmp_path / "a.spacy").get_docs(Vocab())

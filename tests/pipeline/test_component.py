@@ -78,7 +78,6 @@ def test_include_and_exclude_in_any_inflection():
         ({"threshold": 80}, "from 0 to 1"),
         ({"labels": ["NOUNS"]}, "No kind is named NOUNS"),
         ({"include": ["word"]}, "from 2 to 16 words"),
-        ({"model": "nowhere"}, "no such model folder"),
     ],
 )
 def test_bad_config(config, cause):
@@ -132,7 +131,7 @@ def test_nothing_piles_up_in_memory_zones(monkeypatch):
         with nlp.memory_zone():
             docs = list(nlp.pipe(f"She met John {name} for ice cream." for name in names))
             assert all(doc.spans["mwe"][-1].id_ == "ice cream" for doc in docs)
-    finder = nlp.get_pipe("mwe_context")._finder
+    finder = nlp.get_pipe("mwe_context").held.finder
     assert len(nlp.vocab.strings) == strings
     assert max(len(finder._word_types), len(finder._presenter._remembered)) < 500
 

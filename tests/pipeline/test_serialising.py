@@ -22,11 +22,14 @@ def test_spans_survive_every_way_of_copying_a_doc(english):
     assert carried(Doc.from_docs([doc, english("Hello."), doc])) == expected * 2
 
 
-def test_a_saved_pipeline_holds_its_own_model(list_model, tmp_path):
+@pytest.mark.parametrize("successor", [None, "meta.json"])
+def test_a_saved_pipeline_holds_its_own_model(successor, list_model, tmp_path):
     folder = shutil.copytree(list_model, tmp_path / "model")
     nlp = pipeline_with(model=str(folder), include=["green door"], merge=True)
     nlp.to_disk(tmp_path / "pipeline")
     shutil.rmtree(folder)
+    if successor:
+        write(folder / successor, "something else")
     copies = (
         spacy.load(tmp_path / "pipeline"),
         type(nlp).from_config(nlp.config).from_bytes(nlp.to_bytes()),
