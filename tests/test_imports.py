@@ -77,17 +77,28 @@ print(*sys.modules)
     assert set(loaded.split()) & {*unwanted, *(f"{PACKAGE}.{part}" for part in LEARNING)} == set()
 
 
+def whole_strings(tree):
+    """Without the parts of messages, and PyTorch's "pt"."""
+    left_out = set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.JoinedStr) or getattr(node, "arg", "") == "return_tensors":
+            left_out.update(ast.iter_child_nodes(node))
+    constants = (
+        n.value for n in ast.walk(tree) if isinstance(n, ast.Constant) and n not in left_out
+    )
+    return {constant for constant in constants if isinstance(constant, str)}
+
+
 def test_only_languages_knows_a_language():
     found = []
     for path, tree in modules():
         if part_of(path) in ("languages", "packaged"):
             continue
-        constants = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
-        texts = {constant for constant in constants if isinstance(constant, str)}
-        word_lists = [text.split() for text in texts if set(text.split()) <= ENGLISH_WORDS]
+        texts = whole_strings(tree)
+        word_lists = [text for text in texts if set(text.split(" ")) <= ENGLISH_WORDS]
         libraries = ("simplemma", "spacy.lang.")
         found += [(path.as_posix(), named) for named in sorted(texts & LANGUAGE_CODES)]
-        found += [(path.as_posix(), words) for words in word_lists if words]
+        found += [(path.as_posix(), words) for words in word_lists]
         names = imported_names(path, ast.walk(tree))
         found += [(path.as_posix(), name) for name in names if name.startswith(libraries)]
     assert found == []

@@ -1,21 +1,23 @@
 """What any release saved must open in every later one. Add samples; never replace one."""
 
 import json
-from pathlib import Path
 
 import pytest
 import spacy
+from released import SAVED, TEXT
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
-from support import DEMO, carried, pipeline_with
+from support import DEMO, carried, pipeline_with, said
 
 from spacy_mwe_context import MweError, Statistics, explain, extract, train
 from spacy_mwe_context.model import saving
 from spacy_mwe_context.stats import statistics
+from spacy_mwe_context.text import notes
 
-SAVED = Path(__file__).parent / "saved"
-VERSIONS = sorted(SAVED.glob("v*"))
-TEXT = "She picked it up in spite of the traffic jams, and made up her mind."
+
+def folders_with(name):
+    folders = sorted(path.parent for path in SAVED.glob(f"v*/{name}"))
+    return pytest.mark.parametrize("folder", folders, ids=lambda folder: folder.name)
 
 
 def expected(folder, name):
@@ -32,9 +34,10 @@ def assert_finds(doc, rows):
 def test_the_current_versions_have_samples():
     assert (SAVED / f"v{statistics.FORMAT_VERSION}/statistics").is_dir()
     assert (SAVED / f"v{saving.FORMAT_VERSION}/model").is_dir()
+    assert (SAVED / f"v{notes.FORMAT_VERSION}/docs.spacy").is_file()
 
 
-@pytest.mark.parametrize("folder", VERSIONS)
+@folders_with("statistics")
 def test_statistics(folder, demo_stats, tmp_path):
     stats = Statistics(folder / "statistics")
     assert list(stats.features()) == list(demo_stats.features())
@@ -43,12 +46,25 @@ def test_statistics(folder, demo_stats, tmp_path):
     assert train(stats, tmp_path, labels=DEMO / "labels.tsv")["labels_used"] > 30
 
 
-@pytest.mark.parametrize("folder", VERSIONS)
+@folders_with("model")
 def test_models_pipelines_and_docs(folder):
     assert_finds(pipeline_with(model=str(folder / "model"))(TEXT), expected(folder, "model"))
     assert_finds(spacy.load(folder / "pipeline")(TEXT), expected(folder, "pipeline"))
     (doc,) = DocBin().from_disk(folder / "docs.spacy").get_docs(Vocab())
     assert_finds(doc, expected(folder, "pipeline"))
+
+
+def test_what_saved_spans_say():
+    old, new = (
+        next(DocBin().from_disk(SAVED / version / "docs.spacy").get_docs(Vocab()))
+        for version in ("v1", "v2")
+    )
+    assert said(old)[0] == [["picked", "up"], 1, "pick something up", "VERB", False, ""]
+    assert said(new) == expected(SAVED / "v2", "docs")
+    merged = [token.text for token in spacy.blank("en").create_pipe("merge_mwes")(old)]
+    assert merged[4:7] == ["in spite of", "the", "traffic jams"]
+    merged = [token.text for token in spacy.blank("en").create_pipe("merge_mwes")(new)]
+    assert merged[4:7] == ["in spite of", "the traffic", "jams"]
 
 
 def test_newer_statistics_are_refused(tmp_path):

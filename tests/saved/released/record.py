@@ -3,13 +3,12 @@
 It is a record. Running it with any later code would defeat the samples.
 """
 
-import json
 import re
 import tempfile
 from pathlib import Path
 
 import spacy
-from released import RELEASED, RUNS, outputs_of
+from released import FIRST_RUNS, RELEASED, record
 
 from spacy_mwe_context import build, train
 from spacy_mwe_context.pipeline import factories  # noqa: F401
@@ -63,7 +62,5 @@ def make_models(work):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as work:
         make_models(Path(work))
-    for name, run in RUNS.items():
-        nlp = spacy.load(run.pipeline) if run.pipeline else spacy.blank(run.lang)
-        lines = (json.dumps(rows, ensure_ascii=False) + "\n" for rows in outputs_of(run, nlp))
-        (RELEASED / "outputs" / f"{name}.jsonl").write_text("".join(lines), "utf-8")
+    for run in FIRST_RUNS.values():
+        record(run, spacy.load(run.pipeline) if run.pipeline else spacy.blank(run.lang))
