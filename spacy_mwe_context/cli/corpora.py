@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ..languages import DEFAULT_LANGUAGE
 from . import options
 from .printing import output_stream, print_table, remark, remark_skipped
 
@@ -13,7 +14,7 @@ from .printing import output_stream, print_table, remark, remark_skipped
 def build(
     corpus: Annotated[list[Path], Argument(help="Files or folders.")],
     output: Annotated[Path, Option("--output", "-o", help="The folder for the statistics.")],
-    lang: options.Lang = "en",
+    lang: options.Lang = DEFAULT_LANGUAGE,
     min_count: Annotated[int, Option(help="The frequency filter's lowest threshold.")] = 2,
     n_process: options.Processes = -1,
     memory: options.Memory = None,

@@ -18,6 +18,7 @@ from ..formats.marked import Marked
 from ..formats.suffixes import suffix_of
 from ..languages import DEFAULT_LANGUAGE
 from ..model.saving import SavedModel, find_model
+from ..text.foreign import LanguageWatch
 from ..text.passages import passages
 from ..text.pipelines import blank_pipeline, load_pipeline
 from ..text.sentence import kinds_named
@@ -66,6 +67,7 @@ class Annotator:
             load_pipeline(pipeline, lang) if pipeline else blank_pipeline(lang or DEFAULT_LANGUAGE)
         )
         self.nlp, self.component, self._merge = nlp, _component_of(nlp, model), merge
+        self._watch = None if lang or pipeline else LanguageWatch(DEFAULT_LANGUAGE)
         if saved:
             self.component.held.use(saved)
         self.component.held.require()
@@ -106,6 +108,8 @@ class Annotator:
             docs = [doc for doc, _ in pairs]
             doc = docs[0] if len(docs) == 1 else Doc.from_docs(docs, ensure_whitespace=False)
             yield Marked(self._finished(doc), self.component.spans_key, id, source)
+        if self._watch:
+            self._watch.finish()
 
     def mark_files(
         self, files: Iterable[CorpusFile], options: ReadOptions, bad: BadRecords
@@ -131,6 +135,8 @@ class Annotator:
             yield Marked(self._finished(doc), self.component.spans_key, None, source, sentence)
 
     def _parts(self, document: Document) -> Iterable[str | Doc]:
+        if self._watch:
+            self._watch.see(document.text)
         doc = document.doc
         if doc is None:
             return passages(document.text, self.nlp)

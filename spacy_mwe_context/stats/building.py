@@ -19,6 +19,7 @@ from ..common.storage import (
 )
 from ..formats.corpus import ReadOptions, corpus_files
 from ..formats.documents import Texts, documents_in
+from ..languages import DEFAULT_LANGUAGE
 from ..text.foreign import check_language
 from ..text.pipelines import shared_pipeline
 from .budget import Budget, parse_memory
@@ -36,7 +37,7 @@ def build(
     corpus: AnyPath | Iterable[AnyPath] | None = None,
     output: AnyPath | None = None,
     *,
-    lang: str = "en",
+    lang: str = DEFAULT_LANGUAGE,
     min_count: int = REPEATED,
     n_process: int = 1,
     memory: str | None = None,

@@ -9,6 +9,7 @@ from spacy.vocab import Vocab
 from support import members
 
 from spacy_mwe_context import MweError, annotate
+from spacy_mwe_context.common.errors import MweWarning
 
 TEXT = "We ate ice cream in spite of the green door."
 
@@ -77,3 +78,11 @@ def test_labels_include_and_exclude(run):
 def test_a_bad_option_is_refused_at_the_call(options, cause, list_model):
     with pytest.raises(MweError, match=cause):
         annotate([], model=list_model, **options)
+
+
+def test_text_in_another_language_gets_a_warning():
+    text = (
+        "Die Sitzung findet am Montag statt, und wir haben noch nicht mit ihr darüber gesprochen."
+    )
+    with pytest.warns(MweWarning, match="--lang de"):
+        list(annotate([text] * 3))
