@@ -91,7 +91,7 @@ def build(
             if not budget.has_room_to_count_after_tokenising(words):
                 phase.close()
                 workers = phase.enter_context(start_workers())
-            meta = _count(folder, counts, bundles, min_count, budget, workers)
+            meta = _count(folder, counts, bundles, min_count, lang, budget, workers)
             header = {"format": FORMAT, "format_version": FORMAT_VERSION, "lang": lang}
             write_json(folder / META, header | {"files": len(files)} | meta)
             statistics = Statistics(output)
@@ -134,6 +134,7 @@ def _count(
     counts: str,
     bundles: Sequence[Bundle],
     min_count: int,
+    lang: str,
     budget: Budget,
     workers: Workers,
 ) -> dict:
@@ -142,7 +143,7 @@ def _count(
     if not sum(words):
         raise MweError("The corpus is empty: it has no words.")
     scratch, block_words = _plan(folder, counts, budget, sum(words))
-    counter = Counter(Steps(scratch, workers), block_words, min_count)
+    counter = Counter(Steps(scratch, workers), block_words, min_count, lang)
     counted = counter.count([(folder / name, n) for name, n in zip(names, words, strict=True)])
     if counted.arrays.exists():  # unless an interrupted build has moved them already
         discard([folder / counts])

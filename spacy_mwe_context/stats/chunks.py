@@ -15,8 +15,11 @@ from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 
 from ..text.passages import DENSE_RUN_MARKS, long_passages, passages
+from ..text.spellings import Spellings
 
-Tokens = tuple[np.ndarray, np.ndarray, np.ndarray]  # hashes, spaces, and starts of documents
+Tokens = tuple[
+    np.ndarray, np.ndarray, np.ndarray
+]  # numbers of spellings, spaces, and starts of documents
 
 _CHUNK = re.compile(r"\S+ ?|\s+")
 _LETTERS = re.compile("[A-Za-z]+")
@@ -29,13 +32,13 @@ _EXAMPLE_LETTERS = 6
 class ChunkTable(dict[str, int]):
     """Numbers the chunks as they are looked up, and keeps their tokens."""
 
-    def __init__(self, nlp: Language) -> None:
-        self.nlp = nlp
+    def __init__(self, nlp: Language, spellings: Spellings) -> None:
+        self.nlp, self.spellings = nlp, spellings
         self.tokenizer: Any = nlp.tokenizer
-        self.add_string = nlp.vocab.strings.add
         self.chunks: list[str] = []
         # An item a token, and where each chunk's tokens start:
-        self.hashes, self.spaces, self.offsets = array("Q"), array("B"), array("q", [0])
+        self.types, self.spaces, self.offsets = array("i"), array("B"), array("q", [0])
+        self.unnumbered: list[str] = []  # the latest tokens, which `types` still lacks
         self.joint_chars, self.is_joint = _joints(self.tokenizer)
         # Which of those characters each chunk starts with, and which it ends with before a space:
         self.firsts, self.lasts = array("H"), array("H")
@@ -52,29 +55,31 @@ class ChunkTable(dict[str, int]):
         opens = np.zeros(len(found), bool)
         opens[starts] = True
         numbers, opens = self._with_neighbours_joined(np.array(found, np.intp), opens)
+        self.types.extend(self.spellings.number(self.unnumbered).tolist())
+        self.unnumbered.clear()
         offsets = np.frombuffer(self.offsets, np.int64)
         firsts = offsets[numbers]
         lengths = offsets[numbers + 1] - firsts
         places = np.cumsum(lengths) - lengths
         tokens = np.repeat(firsts - places, lengths) + np.arange(lengths.sum())
-        hashes, spaces = np.frombuffer(self.hashes, np.uint64), np.frombuffer(self.spaces, bool)
+        types, spaces = np.frombuffer(self.types, np.intc), np.frombuffer(self.spaces, bool)
         is_start = np.zeros(len(tokens), bool)
         is_start[places[opens]] = True
-        return hashes[tokens], spaces[tokens], is_start
+        return types[tokens], spaces[tokens], is_start
 
     def __missing__(self, chunk: str) -> int:
         if self.trusts_shapes and (cuts := self._cuts_by_shape(chunk)):
             for start, end in cuts:
-                self.hashes.append(self.add_string(chunk[start:end]))
+                self.unnumbered.append(chunk[start:end])
                 self.spaces.append(False)
             self.spaces[-1] = chunk[-1] == " "
         else:
             is_short = len(chunk) < DENSE_RUN_MARKS
             for part in [chunk] if is_short else passages(chunk, self.nlp):
                 for token in self.tokenizer(part):
-                    self.hashes.append(token.orth)
+                    self.unnumbered.append(token.text)
                     self.spaces.append(bool(token.whitespace_))
-        self.offsets.append(len(self.hashes))
+        self.offsets.append(len(self.spaces))
         self.firsts.append(self.joint_chars.get(chunk[0], 0))
         self.lasts.append(self.joint_chars.get(chunk[-2:-1], 0) if chunk[-1] == " " else 0)
         self[chunk] = number = len(self.chunks)

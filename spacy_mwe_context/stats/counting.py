@@ -32,6 +32,7 @@ class Counter:
     steps: Steps
     block_words: int
     min_count: int
+    lang: str
 
     def count(self, shards: Sequence[tuple[Path, int]]) -> Counted:
         """`shards` has the path and the number of words of each."""
@@ -108,7 +109,8 @@ class Counter:
     ) -> Numbering:
         rows = self.block_words // (4 if task is number_words else 1)
         ranges = ranges_from(self._first_keys(name, runs, rows))
-        step = self.steps.run(name, task, [(runs, keys, min_count) for keys in ranges])
+        settings = (min_count, self.lang) if task is number_words else (min_count,)
+        step = self.steps.run(name, task, [(runs, keys, *settings) for keys in ranges])
         discard(runs)
         numbered = [part["numbered"] for part in step.summaries]
         distinct = sum(part["distinct"] for part in step.summaries)

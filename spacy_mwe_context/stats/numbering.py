@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from ..common.storage import narrowest
-from ..text.words import normalise
+from ..languages import habits_of
 from .runs import KeyRange, Rows, concatenate, group, locate, read_range, sums
 from .strings import Strings, offsets_of
 
@@ -50,7 +50,9 @@ def number_keys(folder: Path, runs: Sequence[Path], keys: KeyRange, min_count: i
     return _number(folder, runs, keys, min_count)[0]
 
 
-def number_words(folder: Path, runs: Sequence[Path], keys: KeyRange, min_count: int) -> dict:
+def number_words(
+    folder: Path, runs: Sequence[Path], keys: KeyRange, min_count: int, lang: str
+) -> dict:
     """Also writes this range's part of the vocabulary."""
     summary, words = _number(folder, runs, keys, min_count)
     parts = []
@@ -58,7 +60,9 @@ def number_words(folder: Path, runs: Sequence[Path], keys: KeyRange, min_count: 
         rows, _ = locate(run, keys)
         saved = (np.load(run / f"{name}.npy", mmap_mode="r") for name in ("text", "offsets"))
         parts.append(Strings(*saved).between(rows.start, rows.stop))
-    text = Strings.of(map(normalise, Strings.joined(parts).take(words["row"]).tolist()))
+    text = Strings.of(
+        map(habits_of(lang).normalise, Strings.joined(parts).take(words["row"]).tolist())
+    )
     np.save(folder / "word_keys.npy", words["key"])
     np.save(folder / "word_counts.npy", narrowest(words["count"]))
     np.save(folder / "word_lengths.npy", narrowest(np.diff(text.offsets)))

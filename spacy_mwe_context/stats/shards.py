@@ -5,7 +5,6 @@ import zipfile
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -14,8 +13,9 @@ from ..common.errors import MweError
 from ..common.hashing import hash_words
 from ..common.storage import narrowest, new_file
 from ..formats.documents import DocumentId
-from ..text.spellings import Pieces, Spellings
-from ..text.words import HYPHEN, find_words, normalise
+from ..languages import Habits
+from ..text.spellings import Spellings
+from ..text.words import HYPHEN, find_words
 from .strings import Strings
 
 _SIGNS_OF_DAMAGE = (zipfile.BadZipFile, ValueError, KeyError, EOFError, NotImplementedError)
@@ -27,9 +27,38 @@ def pack_origins(origins: Sequence[Origin]) -> bytes:
     return zlib.compress(json.dumps(origins).encode(), 1)
 
 
-def word_keys(words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-    """Two unrelated hashes, 96 bits in all, which stand for each normalised word."""
-    return hash_words(words), np.array([zlib.crc32(word.encode()) for word in words], np.uint32)
+class CorpusSpellings(Spellings):
+    """Works out what a shard holds of a spelling once, for all the shards of one worker."""
+
+    def __init__(self, habits: Habits) -> None:
+        self._normalise = habits.normalise
+        self.capitalised = np.zeros(0, bool)
+        # Two unrelated hashes, 96 bits in all, stand for each normalised word.
+        self.keys, self.subkeys = np.zeros(0, np.uint64), np.zeros(0, np.uint32)
+        self.ranks = np.zeros(0, np.uint64)  # an order that is the same for every worker
+        super().__init__(habits)
+
+    def _describe(self, spellings: Sequence[str], roles: Sequence[int]) -> None:
+        words = list(map(self._normalise, spellings))
+        self._append(
+            capitalised=[spelling[0].isupper() for spelling in spellings],
+            keys=hash_words(words),
+            subkeys=[zlib.crc32(word.encode()) for word in words],
+            ranks=hash_words(spellings),
+        )
+
+    def shard_of(self, types: np.ndarray, spaces: np.ndarray, starts: np.ndarray) -> "Shard":
+        """The arrays have an item a token. A shard's tokens are the pieces of `text/words.py`."""
+        pieces = self.cut(types, spaces, starts)
+        is_used = np.zeros(len(self), bool)
+        is_used[pieces.types] = True
+        used = np.flatnonzero(is_used)
+        used = used[self.ranks[used].argsort()]
+        index_of = np.zeros(len(self), np.int32)
+        index_of[used] = np.arange(len(used))
+        spellings = Strings.of(map(self.texts.__getitem__, used.tolist()))
+        columns = (c[used] for c in (self.roles, self.capitalised, self.keys, self.subkeys))
+        return Shard(index_of[pieces.types], pieces.spaces, pieces.starts, spellings, *columns)
 
 
 @dataclass(frozen=True)
@@ -45,18 +74,6 @@ class Shard:
     keys: np.ndarray
     subkeys: np.ndarray
     packed_origins: bytes = b""  # version 1 has none
-
-    @classmethod
-    def of(cls, pieces: Pieces, numbered: Spellings) -> "Shard":
-        """A shard's tokens are the pieces of `text/words.py`."""
-        is_used = np.zeros(len(numbered), bool)
-        is_used[pieces.types] = True
-        tokens, spaces, starts = (is_used.cumsum() - 1)[pieces.types], pieces.spaces, pieces.starts
-        spellings = list(compress(numbered.texts, is_used.tolist()))
-        roles = numbered.roles[: len(numbered)][is_used]
-        capitalised = np.array([spelling[0].isupper() for spelling in spellings], bool)
-        keys = word_keys([normalise(spelling) for spelling in spellings])
-        return cls(tokens, spaces, starts, Strings.of(spellings), roles, capitalised, *keys)
 
     @classmethod
     def load(cls, path: Path) -> "Shard":

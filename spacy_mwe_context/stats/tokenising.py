@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -17,15 +18,14 @@ from ..common.errors import MweError
 from ..languages import habits_of
 from ..text.passages import passages
 from ..text.pipelines import blank_pipeline
-from ..text.spellings import Spellings
 from ..text.words import WORD
 from .chunks import ChunkTable, Tokens
 from .pieces import Tokenised, read_piece
 from .runs import distinct
-from .shards import Shard
+from .shards import CorpusSpellings, Shard
 from .strings import offsets_of
 
-BYTES_PER_CACHED_CHUNK = 400
+BYTES_PER_CACHED_CHUNK = 450
 SHORTEST_CASE_OF_LETTERS = 5
 
 _this_thread = threading.local()
@@ -33,16 +33,19 @@ _this_thread = threading.local()
 
 def tokenise_piece(piece: Path, shard_path: Path, lang: str, cache_bytes: int) -> int:
     """Writes the shard unless it is there already, and returns its number of words."""
-    try:
-        shard = Shard.load(shard_path)
-    except MweError:
-        tokeniser = getattr(_this_thread, "tokeniser", None)
-        if tokeniser is None or tokeniser.lang != lang or tokeniser.size() > cache_bytes:
-            _this_thread.tokeniser = tokeniser = None
-            _this_thread.tokeniser = tokeniser = Tokeniser(lang)
-        documents, origins = read_piece(piece)
-        shard = replace(tokeniser.shard_of(documents), packed_origins=origins)
-        shard.save(shard_path)
+    with suppress(MweError):
+        return _words_in(Shard.load(shard_path))
+    tokeniser = getattr(_this_thread, "tokeniser", None)
+    if tokeniser is None or tokeniser.lang != lang or tokeniser.size() > cache_bytes:
+        _this_thread.tokeniser = tokeniser = None
+        _this_thread.tokeniser = tokeniser = Tokeniser(lang)
+    documents, origins = read_piece(piece)
+    shard = replace(tokeniser.shard_of(documents), packed_origins=origins)
+    shard.save(shard_path)
+    return _words_in(shard)
+
+
+def _words_in(shard: Shard) -> int:
     return int(np.count_nonzero(shard.roles[shard.tokens] == WORD))
 
 
@@ -59,11 +62,12 @@ class Tokeniser:
         self.nlp.max_length = 2**30
         # Shapes, suffixes and so on, which nothing reads.
         self.nlp.vocab.lex_attr_getters = {}  # type: ignore[attr-defined]
+        self.spellings = CorpusSpellings(habits_of(lang))
         self.tables: dict[bool, ChunkTable] = {}  # by whether it is for capitals
 
     def size(self) -> int:
         chunks = sum(map(len, self.tables.values()))
-        return BYTES_PER_CACHED_CHUNK * max(chunks, len(self.nlp.vocab.strings))
+        return BYTES_PER_CACHED_CHUNK * max(chunks, len(self.spellings))
 
     def shard_of(self, documents: Sequence[str | Tokenised]) -> Shard:
         parts = []
@@ -72,12 +76,7 @@ class Tokeniser:
                 parts.append(self._by_docs(alike))
             else:
                 parts.append(self._table(in_capitals).tokenise(map(str, alike)))
-        hashes, spaces, is_start = map(np.concatenate, zip(*parts, strict=True))
-        spellings, tokens = distinct(hashes)
-        strings = self.nlp.vocab.strings
-        numbered = Spellings(habits_of(self.lang))
-        types = numbered.number(spellings.tolist(), strings.__getitem__)
-        return Shard.of(numbered.cut(types[tokens], spaces, is_start), numbered)
+        return self.spellings.shard_of(*map(np.concatenate, zip(*parts, strict=True)))
 
     def _way_for(self, document: str | Tokenised) -> bool | None:
         """Whether it is in capitals, or None if its chunks can't be tokenised apart."""
@@ -88,7 +87,7 @@ class Tokeniser:
     def _table(self, for_capitals: bool) -> ChunkTable:
         if for_capitals not in self.tables:
             nlp = _knowing_capitals(self.nlp) if for_capitals else self.nlp
-            self.tables[for_capitals] = ChunkTable(nlp)
+            self.tables[for_capitals] = ChunkTable(nlp, self.spellings)
         return self.tables[for_capitals]
 
     def _by_docs(self, documents: Iterable[str | Tokenised]) -> Tokens:
@@ -102,7 +101,9 @@ class Tokeniser:
         hashes, spaces = np.concatenate(arrays).T
         is_start = np.zeros(len(hashes), bool)
         is_start[offsets_of(list(map(len, arrays)))[:-1]] = True
-        return hashes, spaces > 0, is_start
+        spellings, tokens = distinct(hashes)
+        types = self.spellings.number([self.nlp.vocab.strings[key] for key in spellings.tolist()])
+        return types[tokens], spaces > 0, is_start
 
 
 def _knowing_capitals(nlp: Language) -> Language:

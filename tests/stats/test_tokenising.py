@@ -43,8 +43,9 @@ def random_texts(nlp, count):
 def test_the_tokens_are_spacys(lang):
     nlp = spacy.blank(lang)
     texts = [*random_texts(nlp, 600), "so:) ) it", "los EE. UU. y", "Rpabc", "a: ", ")"]
-    expected = [[(t.text, bool(t.whitespace_)) for t in doc] for doc in nlp.pipe(texts)]
-    assert tokens_of(Tokeniser(lang).shard_of(texts)) == expected
+    docs = [([t.text for t in doc], [bool(t.whitespace_) for t in doc]) for doc in nlp.pipe(texts)]
+    tokeniser = Tokeniser(lang)
+    assert tokens_of(tokeniser.shard_of(texts)) == tokens_of(tokeniser.shard_of(docs))
 
 
 def test_capitals_give_the_words_of_normal_case():
