@@ -51,7 +51,8 @@ MUTATIONS = {
 }
 PROGRAM = """
 import json, spacy, released
-print(json.dumps([name for name in ("adapted", "v2") if released.differences(name, spacy.blank("en"))]))
+names = ("adapted", "v2")
+print(json.dumps([name for name in names if released.differences(name, spacy.blank("en"))]))
 """
 
 
