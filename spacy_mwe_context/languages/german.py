@@ -30,6 +30,7 @@ class German(VerbLast):
         "fehl fern fest fort frei gegenüber heim her herab heran herauf heraus herbei herein herum "
         "herunter hervor hin hinab hinauf hinaus hinein hinweg hinzu hoch los mit nach nahe nieder "
         "offen preis sicher stand statt teil um unter überein übrig vor voran voraus vorbei wahr "
+        "bekannt daran entlang kaputt kennen klar leid schwer wett zugrunde zustande "
         "weg weiter wider wieder zu zurecht zurück zusammen"
     )
     conjugations = mapping("en>t|et|te n>t")

@@ -8,8 +8,8 @@ from .habits import HEAD_VERB, PARTICLE, Forms, Habits
 class VerbLast(Habits):
     verb_comes_last = True
     has_free_order = True
-    longest_gap = 15
-    gap_punctuation = (*Habits.gap_punctuation, ",", "(", ")")
+    longest_gap = 24
+    gap_punctuation = (*Habits.gap_punctuation, ",", "(", ")", "-", "–", "'")
     dummy_subject = ""  # as in "es gibt", which is cited as it is said
 
     def orders(self, shape: str) -> Iterator[tuple[int, ...]]:

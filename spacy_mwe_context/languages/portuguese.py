@@ -12,7 +12,8 @@ class Portuguese(Romance):
     lemmas = mapping("uma,uns,umas>um a>a para>para como>como entre>entre sobre>sobre")
     stems = mapping(
         "se,me,te>se do,da,dos,das,d'>de no,na,nos,nas,num,numa>em ao,aos,à,às,a>a os,as>o "
-        "pelo,pela,pelos,pelas>por sua,seus,suas,meu,minha>seu para>para"
+        "pelo,pela,pelos,pelas>por sua,seus,suas,meu,minha>seu para>para "
+        "este,esta,estes,estas>este como>como entre>entre sobre>sobre"
     )
     endings = re.compile(r"(?:[aeo]s?|[aei]r)$")
     # Brazil and Portugal differ in such accents: "econômico" and "económico".

@@ -7,7 +7,8 @@ from .habits import Forms, Habits
 
 class Romance(Habits):
     has_free_order = True
-    longest_gap = 6
+    longest_gap = 8
+    gap_punctuation = (*Habits.gap_punctuation, ",")
     head_comes_first = True
     reflexive = "se"
     plural_endings: tuple[str, ...] = ("s",)

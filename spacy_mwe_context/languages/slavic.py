@@ -7,7 +7,7 @@ from .habits import Forms, Habits
 
 class Slavic(Habits):
     has_free_order = True
-    longest_gap = 6
+    longest_gap = 8
     gap_punctuation = (*Habits.gap_punctuation, ",")
 
     def cite_noun(self, members: Sequence[Forms]) -> str:

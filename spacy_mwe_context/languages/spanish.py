@@ -13,7 +13,8 @@ class Spanish(Romance):
     clitic_cut = re.compile(r"(?:(?<=[aeií]r)|(?<=ndo))(?:se|me|te|nos)$", re.IGNORECASE)
     lemmas = mapping("se>se del>de al>a cuenta,cuentas>cuenta")
     stems = mapping(
-        "se,me,te,nos,os>se del>de al>a un,una,unos,unas>un mi,mis,tu,tus,sus>su para>para"
+        "se,me,te,nos,os>se del>de al>a un,una,unos,unas>un mi,mis,tu,tus,sus>su para>para "
+        "este,esta,esto,estos,estas>este como>como entre>entre sobre>sobre"
     )
     endings = re.compile(r"(?:[aeo]s?|[aeií]r)$")
     respellings = _UNSTRESSED

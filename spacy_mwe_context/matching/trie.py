@@ -17,7 +17,7 @@ ANY_GAPS = 2**MAX_MEMBERS - 2  # in a set of gaps, bit i is a gap before member 
 MEMBER_BITS = 32
 
 _ENDS_UNBROKEN, _ENDS_WITH_GAP = 1, 2
-_DISTANCES = np.arange(MEMBER_BITS - MAX_MEMBERS)
+_DISTANCES = np.arange(MEMBER_BITS)
 # The columns of a match under way, after its three keys.
 _FIRST, _SECOND, _LAST, _MEMBERS, _GAPS, _SIZE, _ALPHABET = range(3, 10)
 
@@ -93,7 +93,7 @@ def match(trie: Table, items: Items, word_types: WordTypes, with_patterns: bool)
     passed, passed_nodes = [states[:0]], [nodes[:0]]
     for depth in range(1, MAX_MEMBERS):
         last = states[:, _LAST]
-        room = longest_gap + depth - (last - states[:, _FIRST])
+        room = min(longest_gap + depth, MEMBER_BITS - 1) - (last - states[:, _FIRST])
         steps = np.minimum(np.minimum(trie["steps"][nodes], reach[last]), room)
         source, skipped = np.nonzero(steps[:, None] > _DISTANCES[: longest_gap + 1])
         if not len(source):

@@ -1,6 +1,7 @@
 """Keeping the teacher's slow work, so that the same command resumes where it stopped."""
 
 import hashlib
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from ..common.hashing import hash_words
 from ..common.progress import with_progress
 from ..common.storage import fingerprint, new_file, new_folder
 from ..encoder.network import Network
@@ -37,21 +39,39 @@ def tuned_teacher(
 
 
 class Reader:
-    """Lets a tuned teacher read sentences, and keeps its logits in its folder, a part at a time."""
+    """Lets a tuned teacher read sentences. Its logits are kept, so it reads none of them twice."""
 
     def __init__(self, teacher: Path, bfloat16: bool) -> None:
-        self._parts = teacher.with_name(f"{teacher.name}-readings")
+        self._folder = teacher.with_name(f"{teacher.name}-readings")
         self._network = Network.load(teacher)
         if bfloat16:
             self._network.encoder.to(torch.bfloat16)
+        self._kept: dict[int, np.ndarray] = {}
+        for path in self._folder.glob("*.keys.npy"):
+            self._index(path)
 
     def read(self, sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, Reading]]:
         for start in with_progress(range(0, len(sentences), PART_SENTENCES), "Labelling"):
             part = sentences[start : start + PART_SENTENCES]
-            path = self._parts / f"{fingerprint([(s.words, s.spaces) for s in part])}.npy"
-            if not path.exists():
-                with new_file(path) as draft, draft.open("wb") as file:
-                    np.save(file, np.vstack(self._network.read(part)).astype(np.float16))
-            ends = np.cumsum([len(sentence.words) for sentence in part])
-            for sentence, logits in zip(part, np.split(np.load(path), ends[:-1]), strict=True):
-                yield sentence, Reading(logits, self._network.outputs)
+            keys = hash_words(json.dumps([s.words, s.spaces]) for s in part).tolist()
+            if new := {key: s for key, s in zip(keys, part, strict=True) if key not in self._kept}:
+                self._keep(list(new), self._network.read(list(new.values())))
+            for key, sentence in zip(keys, part, strict=True):
+                yield sentence, Reading(self._kept[key], self._network.outputs)
+
+    def _keep(self, keys: list[int], logits: list[np.ndarray]) -> None:
+        # The keys come last, since they are the sign that the part is whole.
+        arrays = {
+            "logits": np.vstack(logits).astype(np.float16),
+            "keys": np.array([keys, list(map(len, logits))], np.uint64),
+        }
+        for name, array in arrays.items():
+            path = self._folder / f"{fingerprint(keys)}.{name}.npy"
+            with new_file(path) as draft, draft.open("wb") as file:
+                np.save(file, array)
+        self._index(path)
+
+    def _index(self, path: Path) -> None:
+        keys, lengths = np.load(path).tolist()
+        logits = np.load(path.with_name(path.name.replace(".keys.", ".logits.")))
+        self._kept.update(zip(keys, np.split(logits, np.cumsum(lengths)[:-1]), strict=True))

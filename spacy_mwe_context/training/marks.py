@@ -47,7 +47,8 @@ class Marks:
                     continue
                 covered = items.types[places[0] : places[-1] + 1]
                 gap = len(covered) - len(places)
-                if gap <= word_types.habits.longest_gap and PAD not in covered:
+                is_short = gap <= word_types.habits.longest_gap and len(covered) <= MEMBER_BITS
+                if is_short and PAD not in covered:
                     match_id = places[0] << MEMBER_BITS | sum(1 << p - places[0] for p in places)
                     target = is_expression if mark.score is None else mark.score
                     labels = KINDS.index(mark.kind), TYPES.index(mark.type)
