@@ -1,16 +1,28 @@
 """The statistics, computed the slow and obvious way from their definition in docs/method.md."""
 
+import re
 import unicodedata
 from collections import Counter, defaultdict
 
 import spacy
+from spacy.tokens import Doc
 
 BOUNDARY = "#"
 TOKENIZER = spacy.blank("en").tokenizer
 
 
+def cut_at_hyphens(doc):
+    parts = [re.findall("-|[^-]+", token.text) for token in doc]
+    spaces = [
+        bool(token.whitespace_) and at == len(own)
+        for token, own in zip(doc, parts, strict=True)
+        for at in range(1, len(own) + 1)
+    ]
+    return Doc(doc.vocab, [part for own in parts for part in own], spaces)
+
+
 def segments_of(text):
-    doc = TOKENIZER(text)
+    doc = cut_at_hyphens(TOKENIZER(text))
 
     def is_word(index):
         return 0 <= index < len(doc) and not (doc[index].is_punct or doc[index].is_space)

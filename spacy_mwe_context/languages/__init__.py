@@ -32,6 +32,7 @@ _CURRENT: dict[str, type[Habits]] = {
     "ru": Russian,
     "tr": Turkish,
 }
+LANGUAGES_WITH_HABITS = tuple(_CURRENT)
 # Rules that a release has saved in a model stay here for good, under their name.
 _BY_NAME = {rules.name: rules for rules in (Version1, Habits, *_CURRENT.values())}
 

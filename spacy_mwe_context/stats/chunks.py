@@ -7,12 +7,12 @@ import re
 import string
 from array import array
 from collections.abc import Iterable
+from functools import cache
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from spacy.language import Language
-from spacy.tokenizer import Tokenizer
 
 from ..text.passages import DENSE_RUN_MARKS, long_passages, passages
 from ..text.spellings import Spellings
@@ -39,7 +39,7 @@ class ChunkTable(dict[str, int]):
         # An item a token, and where each chunk's tokens start:
         self.types, self.spaces, self.offsets = array("i"), array("B"), array("q", [0])
         self.unnumbered: list[str] = []  # the latest tokens, which `types` still lacks
-        self.joint_chars, self.is_joint = _joints(self.tokenizer)
+        self.joint_chars, self.is_joint = _joints(type(nlp), tuple(self.tokenizer.rules))
         # Which of those characters each chunk starts with, and which it ends with before a space:
         self.firsts, self.lasts = array("H"), array("H")
         self.special_words = set(_LETTERS.findall(" ".join(self.tokenizer.rules)))
@@ -128,23 +128,16 @@ class ChunkTable(dict[str, int]):
         return numbers[kept], opens[kept]
 
 
-def _joints(tokenizer: Any) -> tuple[dict[str, int], np.ndarray]:
+@cache
+def _joints(language: type[Language], cases: tuple[str, ...]) -> tuple[dict[str, int], np.ndarray]:
     """Characters, numbered from 1, and between which of them other rules cut a special case.
 
     spaCy finds special cases as sequences of such tokens, whatever the spaces between them.
     """
-    plain = Tokenizer(
-        tokenizer.vocab,
-        prefix_search=tokenizer.prefix_search,
-        suffix_search=tokenizer.suffix_search,
-        infix_finditer=tokenizer.infix_finditer,
-        token_match=tokenizer.token_match,
-        url_match=tokenizer.url_match,
-    )
+    plain: Any = language().tokenizer
+    plain.rules = {}
     pairs = {
-        (left.text[-1], right.text[0])
-        for case in tokenizer.rules
-        for left, right in pairwise(plain(case))
+        (left.text[-1], right.text[0]) for case in cases for left, right in pairwise(plain(case))
     }
     numbers = {char: n for n, char in enumerate({char for pair in pairs for char in pair}, 1)}
     is_joint = np.zeros((len(numbers) + 1,) * 2, bool)

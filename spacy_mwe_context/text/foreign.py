@@ -11,16 +11,18 @@ import spacy.lang
 from spacy.util import get_lang_class
 
 from ..common.errors import warn
+from ..languages import LANGUAGES_WITH_HABITS
 
-FEWEST_WORDS = 15
+FEWEST_WORDS = 10  # distinct ones
+FEWEST_LETTERS = 50
 ENOUGH_CHARS = 10_000
 # Shares of the words that are stop words. In prose, a language's own are about half.
 HIGHEST_FOREIGN_SHARE = 0.25
-LOWEST_NATIVE_SHARE = 0.3
+LOWEST_NATIVE_SHARE = 0.2
 LEAST_RATIO = 2
 LOWEST_NATIVE_SCRIPT_SHARE = 0.2  # of the letters
 
-_LETTERS = re.compile(r"[^\W\d_]{2,}")
+_LETTERS = re.compile(r"\b[^\W\d_]+\b")
 
 
 def check_language(sample: Iterable[str], lang: str) -> None:
@@ -30,8 +32,11 @@ def check_language(sample: Iterable[str], lang: str) -> None:
     if not own or (own_share := _share(words, own)) > HIGHEST_FOREIGN_SHARE:
         return
     advice = f"The text doesn't seem to be in the language '{lang}'. Name its language with --lang"
-    if words.total() >= FEWEST_WORDS:
-        share, likeliest = max((_share(words, _stop_words(code)), code) for code in _languages())
+    if len(words) >= FEWEST_WORDS:
+        # Loading all of spaCy's languages takes seconds, so that needs stronger evidence.
+        is_stark = len(words) >= 10 * FEWEST_WORDS and own_share < HIGHEST_FOREIGN_SHARE / 2
+        codes = _all_languages() if is_stark else LANGUAGES_WITH_HABITS
+        share, likeliest = max((_share(words, _stop_words(code)), code) for code in codes)
         if share >= max(LOWEST_NATIVE_SHARE, LEAST_RATIO * own_share):
             warn(f"{advice}, perhaps --lang {likeliest}.")
             return
@@ -57,7 +62,7 @@ class LanguageWatch:
             check_language([self.start], self.lang)
 
 
-def _languages() -> Iterator[str]:
+def _all_languages() -> Iterator[str]:
     return (module.name for module in pkgutil.iter_modules(spacy.lang.__path__) if module.ispkg)
 
 
@@ -76,8 +81,7 @@ def _is_in_other_script(words: Counter[str], stop_words: Collection[str]) -> boo
     letters = Counter("".join(words.elements()))
     native = sum(count for letter, count in letters.items() if _script_of(letter) in scripts)
     return (
-        letters.total() >= 5 * FEWEST_WORDS
-        and native < LOWEST_NATIVE_SCRIPT_SHARE * letters.total()
+        letters.total() >= FEWEST_LETTERS and native < LOWEST_NATIVE_SCRIPT_SHARE * letters.total()
     )
 
 

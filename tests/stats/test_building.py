@@ -44,6 +44,7 @@ def test_a_changed_file_is_noticed_even_with_its_old_size_and_date(corpus, tmp_p
 
 @pytest.mark.parametrize("setting", [{"min_count": 9}, {"unit": "file"}, {"lang": "de"}])
 def test_a_changed_setting_is_noticed(setting, corpus, tmp_path):
+    write(corpus / "cut by language.txt", "we don't")
     before = contents(build(corpus, tmp_path / "stats"))
     after = contents(build(corpus, tmp_path / "stats", **setting))
     assert before != after == contents(build(corpus, tmp_path / "fresh", **setting))
@@ -232,13 +233,14 @@ GERMAN = "Die Sitzung findet am Montag im Rathaus statt, und sie wird nicht vor 
     ("text", "advice"), [(GERMAN, "--lang de"), ("机器学习 很有意思", "--lang")]
 )
 def test_text_in_another_language_gives_a_warning(text, advice, tmp_path, cli):
-    corpus = write(tmp_path / "a.txt", f"{text}\n" * 20)
+    corpus = write(tmp_path / "a.txt", f"{text}\n" * 20 + " ".join(text.split()[:2]))
     assert advice in cli("build", corpus, "-o", tmp_path / "stats").remarks
 
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
-    ("text", "lang"), [(GERMAN, "de"), ("wind turbine, rotor blade", "en"), (GERMAN, "xx")]
+    ("text", "lang"),
+    [(GERMAN, "de"), ("wind turbine, rotor blade", "en"), (GERMAN, "xx"), ("ha ha no", "en")],
 )
 def test_other_text_gives_none(text, lang):
     check_language([text] * 20, lang)

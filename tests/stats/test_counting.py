@@ -7,7 +7,7 @@ from slow_statistics import slow_statistics
 from support import contents, random_lines, write
 
 from spacy_mwe_context import MweError, build, extract
-from spacy_mwe_context.stats import budget, counting, runs, tokenising
+from spacy_mwe_context.stats import budget, counting, pieces, runs
 
 
 def built(folder, lines, **options):
@@ -21,7 +21,7 @@ def expressions(stats):
 @pytest.fixture
 def tiny_blocks(monkeypatch):
     """So that a small corpus takes the way of a large one, through many runs and ranges."""
-    monkeypatch.setattr(tokenising, "PIECE_CHARS", 2_000)
+    monkeypatch.setattr(pieces, "PIECE_CHARS", 2_000)
     monkeypatch.setattr(budget, "PREFERRED_BLOCK_WORDS", 400)
 
 
