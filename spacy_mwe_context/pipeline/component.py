@@ -98,6 +98,9 @@ class MweContext:
             has_run = has_run or component is self
         return None
 
+    def is_sourced_in(self, nlp: Language) -> bool:
+        return self._pipeline is not None and self._pipeline() is not nlp
+
     def set_error_handler(self, error_handler: Callable) -> None:
         self._error_handler = error_handler
 

@@ -190,6 +190,12 @@ def test_spacy_train_fits_a_new_component(demo_stats, tmp_path):
     packaged = ROOT / "spacy_mwe_context/packaged/en/arrays.npz"
     assert (best / "mwe_context/arrays.npz").read_bytes() != packaged.read_bytes()
 
+    nlp = spacy.load(best, config={"paths.train": "long gone.cupt"})
+    nlp.add_pipe("textcat_multilabel").add_label("food")
+    with nlp.select_pipes(enable="textcat_multilabel"):
+        nlp.initialize()
+    assert "ice cream" in members(nlp(TEXT))
+
 
 @pytest.mark.parametrize("is_frozen", [False, True])
 def test_spacy_train_fits_a_sourced_component_unless_it_is_frozen(is_frozen, nlp, tmp_path):

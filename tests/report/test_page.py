@@ -93,3 +93,23 @@ def test_marked_text_shows_members_and_gaps(visit, cli, tmp_path):
     assert page.locator("p").all_text_contents() == ["She gave it up.", HOSTILE]
     assert page.locator("p:first-of-type mark").all_inner_texts() == ["gave", "up"]
     assert page.locator("p:first-of-type .gap").all_inner_texts() == ["it"]
+
+
+def test_marked_text_has_a_legend_and_fits_a_phone(visit, cli, tmp_path):
+    cli("annotate", write(tmp_path / "a.txt", "She gave it up."), "-o", tmp_path / "a.html")
+    page = visit(tmp_path / "a.html")
+    page.set_viewport_size({"width": 320, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+    legend = page.inner_text("details")
+    assert all(word in legend for word in ("Members", "A gap", "Its kind", "Its base form"))
+
+    def look(selector, part=None):
+        script = """(element, part) => { const s = getComputedStyle(element, part);
+            return [s.content, s.backgroundColor, s.borderBottomStyle, s.fontStyle, s.fontSize] }"""
+        return page.locator(selector).first.evaluate(script, part)
+
+    in_text = [look("mark"), look(".gap"), look(".note", "::before"), look(".note", "::after")]
+    in_legend = [look(f"dt {name}") for name in (".swatch", ".sample-gap", ".kind", ".base-form")]
+    assert "VERB" in in_text[2][0] and "give up" in in_text[3][0]
+    assert [style[1:4] for style in in_text] == [style[1:4] for style in in_legend]
+    assert len({tuple(style[1:]) for style in in_text}) == 4
