@@ -1,6 +1,7 @@
 """Time, memory and disk of `mwe-context build`, beside gensim and NLTK on the same files.
 
-python benchmarks/build.py CORPUS
+python benchmarks/build.py CORPUS              # beside gensim; CORPUS is a folder or one file
+python benchmarks/build.py CORPUS --scaling    # also by processes and size, and beside NLTK
 """
 
 import json
@@ -62,30 +63,37 @@ def measure(title: str, arguments: list, output: Path) -> float:
     return wall
 
 
-def main(corpus: Path, with_peers: bool = True) -> None:
+def measure_build(title: str, source: Path, processes: int, output: Path) -> float:
+    options = ["--output", output, "--n-process", processes, "--memory", MEMORY]
+    command = ["-m", "spacy_mwe_context", "build", source, *options]
+    return measure(f"build, {title}, {processes} process(es)", command, output)
+
+
+def scaling_ratios(corpus: Path, output: Path) -> dict[str, float]:
+    single, tenth = output.with_name("all.jsonl"), output.with_name("tenth.jsonl")
+    with single.open("w") as whole, tenth.open("w") as part:
+        for number, text in enumerate(documents([corpus])):
+            for file in (whole, part) if number % 10 == 0 else (whole,):
+                print(json.dumps({"text": text}), file=file)
+    two, one = (measure_build("one file", single, processes, output) for processes in (2, 1))
+    small = measure_build("a tenth", tenth, 2, output)
+    measure("spaCy's tokenizer alone, a tenth", [PEERS, "tokenizer", tenth], output)
+    return {
+        "two processes to one, in one file": one / two,
+        "all to a tenth": two / small,
+        "to NLTK": measure("NLTK, a tenth", [PEERS, "nltk", tenth], output) / small,
+    }
+
+
+def main(corpus: Path, with_peers: bool = True, scaling: bool = False) -> None:
+    ratios = {}
     with tempfile.TemporaryDirectory() as folder:
-        single, tenth, output = (Path(folder, n) for n in ("all.jsonl", "tenth.jsonl", "stats"))
-        with single.open("w") as whole, tenth.open("w") as part:
-            for number, text in enumerate(documents([corpus])):
-                for file in (whole, part) if number % 10 == 0 else (whole,):
-                    print(json.dumps({"text": text}), file=file)
-
-        def ours(title: str, source: Path, processes: int) -> float:
-            options = ["--output", output, "--n-process", processes, "--memory", MEMORY]
-            command = ["-m", "spacy_mwe_context", "build", source, *options]
-            return measure(f"build, {title}, {processes} process(es)", command, output)
-
-        two, single_two = ours("all", corpus, 2), ours("one file", single, 2)
-        small, one = ours("a tenth", tenth, 2), ours("one file", single, 1)
-        ratios = {
-            "two processes to one": one / two,
-            "the same, in one file": one / single_two,
-            "all to a tenth": single_two / small,
-        }
+        output = Path(folder, "stats")
+        ours = measure_build("all", corpus, 2, output)
         if with_peers:
-            measure("spaCy's tokenizer alone, a tenth", [PEERS, "tokenizer", tenth], output)
-            ratios["to NLTK"] = measure("NLTK, a tenth", [PEERS, "nltk", tenth], output) / small
-            ratios["to gensim"] = measure("gensim, all", [PEERS, "gensim", corpus], output) / two
+            ratios["to gensim"] = measure("gensim, all", [PEERS, "gensim", corpus], output) / ours
+        if scaling:
+            ratios |= scaling_ratios(corpus, output)
     print(*(f"{name}: {ratio:.2f}" for name, ratio in ratios.items()), sep="\n")
 
 

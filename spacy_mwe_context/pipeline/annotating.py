@@ -17,8 +17,8 @@ from ..formats.lines import BadRecords
 from ..formats.marked import Marked
 from ..formats.suffixes import suffix_of
 from ..languages import DEFAULT_LANGUAGE
+from ..languages.foreign import LanguageWatch
 from ..model.saving import SavedModel, find_model
-from ..text.foreign import LanguageWatch
 from ..text.passages import passages
 from ..text.pipelines import blank_pipeline, load_pipeline
 from ..text.sentence import kinds_named

@@ -20,7 +20,7 @@ from ..common.storage import (
 from ..formats.corpus import ReadOptions, corpus_files
 from ..formats.documents import Texts, documents_in
 from ..languages import DEFAULT_LANGUAGE
-from ..text.foreign import check_language
+from ..languages.foreign import check_language
 from ..text.pipelines import shared_pipeline
 from .budget import Budget, parse_memory
 from .bundles import Bundle, TextStore

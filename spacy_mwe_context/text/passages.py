@@ -23,9 +23,9 @@ _DENSE_PASSAGE = re.compile(f"(?:{_MARK}){{{DENSE_PASSAGE_MARKS}}}")
 _UNSPACED = re.compile(rf"(?<!\S)\S{{{DENSE_RUN_MARKS},}}")
 
 
-def passages(document: str, nlp: Language | None = None) -> Iterator[str]:
+def passages(document: str, nlp: Language) -> Iterator[str]:
     """A document in parts that give the same tokens. Most documents are one part."""
-    if nlp and not isinstance(nlp.tokenizer, Tokenizer):
+    if not isinstance(nlp.tokenizer, Tokenizer):
         return _parts(document, SHORT_PASSAGE_CHARS, _SHORT_PASSAGE_ENDS)
     return (part for passage in long_passages(document) for part in _thinned(passage))
 

@@ -10,10 +10,10 @@ from spacy.vocab import Vocab
 from support import DEMO, ROOT, contents, random_lines, write
 
 from spacy_mwe_context import MweError, Statistics, build
+from spacy_mwe_context.languages.foreign import check_language
 from spacy_mwe_context.stats import building, bundles, pieces
 from spacy_mwe_context.stats.budget import MB, Budget, parse_memory
 from spacy_mwe_context.stats.scanning import stretches
-from spacy_mwe_context.text.foreign import check_language
 from spacy_mwe_context.text.passages import PASSAGE_CHARS
 
 

@@ -11,7 +11,7 @@ import spacy.lang
 from spacy.util import get_lang_class
 
 from ..common.errors import warn
-from ..languages import LANGUAGES_WITH_HABITS
+from . import LANGUAGES_WITH_HABITS
 
 FEWEST_WORDS = 10  # distinct ones
 FEWEST_LETTERS = 50
