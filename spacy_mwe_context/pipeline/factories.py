@@ -108,8 +108,8 @@ def make_sourced_trainer() -> Callable[[Language], Language]:
         config = nlp.config.interpolate()
         kept = config["training"]["frozen_components"]
         for name, component in nlp.components:
-            is_sourced = isinstance(component, MweContext) and component.is_sourced_in(nlp)
-            if is_sourced and name in nlp.disabled and name not in kept:
+            is_waiting = name in nlp.disabled and name not in kept
+            if is_waiting and isinstance(component, MweContext) and component.is_sourced_in(nlp):
                 (corpus,) = resolve_dot_names(config, [config["training"]["train_corpus"]])
                 settings = config["initialize"]["components"].get(name, {})
                 component.initialize(partial(corpus, nlp), nlp=nlp, **settings)

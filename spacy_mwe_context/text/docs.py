@@ -8,6 +8,7 @@ from spacy.vocab import Vocab
 
 from .sentence import Expression, Sentence, kind_of
 from .spans import doc_of, make_span, members_of, note_of
+from .words import BLANK_LINE, role_of
 
 # Partly marked text has two more span groups, whose keys end so.
 NON_EXPRESSIONS = "_non_expressions"
@@ -42,18 +43,19 @@ def unjudged_tokens(doc: Doc, spans_key: str) -> set[int]:
 
 
 def sentences_of(doc: Doc, spans_key: str, with_spaces: bool = True) -> Iterator[Sentence]:
-    """Cut where the Doc has set a sentence start, unless a mark runs across it."""
+    """Cut at the Doc's sentence starts and after blank lines, unless a mark runs across."""
     marks = [(e, True) for e in expressions_of(doc, spans_key)]
     marks += [(e, False) for e in expressions_of(doc, spans_key + NON_EXPRESSIONS)]
     marks.sort(key=lambda mark: mark[0].members, reverse=True)
     unjudged = unjudged_tokens(doc, spans_key)
     tokens: list[Token] = []
     own: list[tuple[Expression, bool]] = []
-    reach = -1
+    reach, is_after_blank = -1, False
     for token in doc:
-        if token.is_sent_start and token.i > reach and tokens:
+        if (token.is_sent_start or is_after_blank) and token.i > reach and tokens:
             yield _sentence(tokens, own, unjudged)
             tokens, own = [], []
+        is_after_blank = token.is_space and role_of(token.text) == BLANK_LINE
         if with_spaces or not token.is_space:
             tokens.append(token)
         while marks and marks[-1][0].members[0] == token.i:

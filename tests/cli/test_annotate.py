@@ -94,6 +94,13 @@ def test_cupt_round_trips(cli, tmp_path):
     assert without_marks(once) == without_marks((DEMO / "dev.cupt").read_text("utf-8"))
 
 
+def test_a_heading_is_a_sentence_of_its_own_in_cupt(list_model, cli, tmp_path):
+    source = write(tmp_path / "a.txt", "Hot dogs\n\nWe ate\none. Yes.")
+    cupt = cli("annotate", source, "--unit", "file", "--model", list_model, "--format", "cupt").out
+    assert re.findall("# text = (.*)", cupt) == ["Hot dogs", "We ate one.", "Yes."]
+    assert_parseme_accepts(cupt)
+
+
 def test_a_pipeline_runs_first(sm, text, cli):
     cupt = cli("annotate", text, "--pipeline", "en_core_web_sm", "--format", "cupt").out
     assert "2\tgave\t_\tVERB\t_\t_\t_\t_\t_\t_\t1:" in cupt

@@ -189,6 +189,9 @@ def test_spacy_train_fits_a_new_component(demo_stats, tmp_path):
     assert json.loads((best / "meta.json").read_text())["performance"]["mwe_f"] > 0.8
     packaged = ROOT / "spacy_mwe_context/packaged/en/arrays.npz"
     assert (best / "mwe_context/arrays.npz").read_bytes() != packaged.read_bytes()
+    about = json.loads((best / "mwe_context/meta.json").read_text("utf-8"))
+    assert not {"command", "description"} & set(about)
+    assert "streusle" not in json.dumps(about["trained_on"]).lower()
 
     nlp = spacy.load(best, config={"paths.train": "long gone.cupt"})
     nlp.add_pipe("textcat_multilabel").add_label("food")
