@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from spacy.util import minibatch_by_words
+from spacy.training import minibatch_by_words
 
 from ..common.hashing import Table
 from ..encoder.judging import is_idiomatic

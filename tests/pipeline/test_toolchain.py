@@ -190,8 +190,9 @@ def test_spacy_train_fits_a_new_component(demo_stats, tmp_path):
     packaged = ROOT / "spacy_mwe_context/packaged/en/arrays.npz"
     assert (best / "mwe_context/arrays.npz").read_bytes() != packaged.read_bytes()
     about = json.loads((best / "mwe_context/meta.json").read_text("utf-8"))
-    assert not {"command", "description"} & set(about)
-    assert "streusle" not in json.dumps(about["trained_on"]).lower()
+    assert not {"command", "description", "sources"} & set(about)
+    learned_from = about["trained_on"]
+    assert (learned_from["gold_sentences"], learned_from["lexicon"]) == (90, ["lexicon.tsv"])
 
     nlp = spacy.load(best, config={"paths.train": "long gone.cupt"})
     nlp.add_pipe("textcat_multilabel").add_label("food")
