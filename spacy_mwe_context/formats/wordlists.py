@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 from ..common.errors import MweError
 from ..text.sentence import UNKNOWN_KIND, kind_of, type_of
-from ..text.words import is_encodable
+from ..text.words import is_encodable, normalise
 from .arrays import is_whole_json, read_array
 from .headers import HEADER_SEARCH_LINES, Line, find_header
 from .lines import BadRecords, open_bytes, read_lines, suffix_of
@@ -144,7 +144,8 @@ def _as_meant(text: str) -> str:
 
 
 def _mark(row: dict[str, Any]) -> str:
-    return "" if row.get("label") is None else str(row["label"]).strip().lower()
+    label = row.get("label")
+    return "" if label is None else normalise(str(label).strip())
 
 
 def _type(row: dict[str, Any]) -> str:

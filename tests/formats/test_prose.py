@@ -124,7 +124,7 @@ much later
 
 @pytest.mark.parametrize(("name", "content"), [("a.srt", SRT), ("a.vtt", VTT)])
 def test_subtitles(name, content, tmp_path):
-    path = write(tmp_path / name, "\ufeff\r\n" + content.replace("\n", "\r\n"))
+    path = write(tmp_path / name, "\ufeff\r\n" + content.replace("\n", " \r\n"))
     assert blocks(path) == ["Pay by credit card or ice cream & cash", "Hot", "dog", "much later"]
 
 

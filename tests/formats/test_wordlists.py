@@ -15,6 +15,7 @@ LABELS = {
     "excel.csv": "\ufeffTerms;;\r\n\r\nLabel;Score;EXPRESSION\r\n"
     "1,0;0,5;ice cream\r\n;;\r\n0;;of the",
     "words.csv": 'expression, label\n"ice  cream", TRUE\nof the, No\nunsure one\n',
+    "wide.tsv": "expression\tlabel\nice cream\t１\nof the\t０\n",
     "joined.txt": "expression\tlabel\nice cream\t1\nexpression\tlabel\nof the\t0\n",
     "rows.jsonl": '{"expression": "ice cream", "label": 1}\n{"expression": "of the", "label": 0}',
 }

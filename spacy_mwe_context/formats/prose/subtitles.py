@@ -22,7 +22,7 @@ _TIMED_WORD = re.compile(r"<\d+:[\d:.]+>")
 
 def read_subtitles(path: Path, encoding: str) -> list[Block]:
     """A cue goes on with the one before if it soon follows it, and begins in lower case."""
-    content = "\n".join(line for _, line in whole_lines(path, encoding)).strip()
+    content = "\n".join(line.rstrip() or line for _, line in whole_lines(path, encoding)).strip()
     # Captions that roll up the screen, word by word, show each line in several cues.
     is_rolling = bool(_TIMED_WORD.search(content))
     blocks: list[tuple[list[str], str]] = []
