@@ -1,6 +1,7 @@
 import errno
 import json
 import os
+import shutil
 
 import numpy as np
 import pytest
@@ -244,3 +245,24 @@ def test_text_in_another_language_gives_a_warning(text, advice, tmp_path, cli):
 )
 def test_other_text_gives_none(text, lang):
     check_language([text] * 20, lang)
+
+
+def test_the_saved_sample_of_version_2_names_its_documents():
+    found = origins_by_place(Statistics(ROOT / "tests/saved/v2/statistics"))
+    assert found[-1][1:] == (103, None, "assets/demo/corpus.txt, line 104")
+
+
+def test_a_folder_of_version_1_is_built_anew(demo_stats, tmp_path):
+    folder = shutil.copytree(ROOT / "tests/saved/v1/statistics", tmp_path / "stats")
+    write(folder / "build.lock", "")
+    assert origins_by_place(build(DEMO / "corpus.txt", folder)) == origins_by_place(demo_stats)
+    assert len(list(folder.glob("*"))) == 3
+    assert len(list(folder.glob("text/*"))) == 1
+
+
+def test_a_zeroed_array_of_version_1_is_named(tmp_path):
+    folder = shutil.copytree(ROOT / "tests/saved/v1/statistics", tmp_path / "stats")
+    (file,) = folder.glob("counts-*/x10.npy")
+    write(file, HARMS["zeroed after the header"](file.read_bytes()))
+    with pytest.raises(MweError, match=r"x10\.npy is damaged"):
+        Statistics(folder)
