@@ -33,11 +33,11 @@ _being_written: ContextVar[Path | None] = ContextVar("being_written", default=No
 def output_format(given: str | None, path: Path | None, formats: Sequence[str]) -> str:
     """Unless it is given, the one that the output's suffix names, or else the first."""
     suffix = suffix_of(path) if path else ""
-    named = _OTHER_NAMES.get(suffix) or (suffix[1:] if suffix[1:] in _FORMATS else None)
+    named = _OTHER_NAMES.get(suffix) or (suffix[1:] if suffix[1:] in _FORMATS else "")
     chosen = given.lower() if given else named if named in formats else formats[0]
     if chosen not in formats:
         raise MweError(f"--format must be one of {', '.join(formats)}, not '{given}'.")
-    if named not in (None, chosen) or (suffix == ".txt" and chosen in _PACKED_FORMATS):
+    if named not in ("", chosen) or (suffix == ".txt" and chosen in _PACKED_FORMATS):
         fitting = [chosen] if given else formats
         suffixes = " or ".join(".txt" if name == "text" else f".{name}" for name in fitting)
         raise MweError(f"{path}: the output would be no {suffix} file. End its name in {suffixes}.")

@@ -9,12 +9,13 @@ from array import array
 from collections.abc import Iterable
 from functools import cache
 from itertools import pairwise
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from spacy.language import Language
 
 from ..text.passages import DENSE_RUN_MARKS, long_passages, passages
+from ..text.pipelines import blank_pipeline
 from ..text.spellings import Spellings
 
 Tokens = tuple[
@@ -34,12 +35,12 @@ class ChunkTable(dict[str, int]):
 
     def __init__(self, nlp: Language, spellings: Spellings) -> None:
         self.nlp, self.spellings = nlp, spellings
-        self.tokenizer: Any = nlp.tokenizer
+        self.tokenizer = cast(Any, nlp.tokenizer)
         self.chunks: list[str] = []
         # An item a token, and where each chunk's tokens start:
         self.types, self.spaces, self.offsets = array("i"), array("B"), array("q", [0])
         self.unnumbered: list[str] = []  # the latest tokens, which `types` still lacks
-        self.joint_chars, self.is_joint = _joints(type(nlp), tuple(self.tokenizer.rules))
+        self.joint_chars, self.is_joint = _joints(str(nlp.lang), tuple(self.tokenizer.rules))
         # Which of those characters each chunk starts with, and which it ends with before a space:
         self.firsts, self.lasts = array("H"), array("H")
         self.special_words = set(_LETTERS.findall(" ".join(self.tokenizer.rules)))
@@ -129,12 +130,12 @@ class ChunkTable(dict[str, int]):
 
 
 @cache
-def _joints(language: type[Language], cases: tuple[str, ...]) -> tuple[dict[str, int], np.ndarray]:
+def _joints(lang: str, cases: tuple[str, ...]) -> tuple[dict[str, int], np.ndarray]:
     """Characters, numbered from 1, and between which of them other rules cut a special case.
 
     spaCy finds special cases as sequences of such tokens, whatever the spaces between them.
     """
-    plain: Any = language().tokenizer
+    plain: Any = blank_pipeline(lang).tokenizer
     plain.rules = {}
     pairs = {
         (left.text[-1], right.text[0]) for case in cases for left, right in pairwise(plain(case))

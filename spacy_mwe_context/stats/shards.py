@@ -57,7 +57,7 @@ class CorpusSpellings(Spellings):
         index_of = np.zeros(len(self), np.int32)
         index_of[used] = np.arange(len(used))
         spellings = Strings.of(map(self.texts.__getitem__, used.tolist()))
-        columns = (c[used] for c in (self.roles, self.capitalised, self.keys, self.subkeys))
+        columns = (self.roles[used], self.capitalised[used], self.keys[used], self.subkeys[used])
         return Shard(index_of[pieces.types], pieces.spaces, pieces.starts, spellings, *columns)
 
 
