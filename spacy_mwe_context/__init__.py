@@ -14,11 +14,13 @@ if TYPE_CHECKING:
     from .stats.statistics import Statistics
     from .terms.explanation import explain
     from .terms.extraction import extract
+    from .terms.phraser import Phraser
     from .training.train import train
 
 __version__ = "0.1.0"
 __all__ = [
     "MweError",
+    "Phraser",
     "Statistics",
     "annotate",
     "build",
@@ -32,6 +34,7 @@ __all__ = [
 
 # spaCy imports this package for every pipeline, so scikit-learn and matplotlib load on first use.
 _MODULES = {
+    "Phraser": ".terms.phraser",
     "Statistics": ".stats.statistics",
     "annotate": ".pipeline.annotating",
     "build": ".stats.building",

@@ -12,6 +12,7 @@ import spacy_mwe_context
 from spacy_mwe_context.cli import app
 
 ARGUMENTS = {
+    "Phraser": "lang model top min_count labels joiner base_forms keep_words",
     "Statistics": "path",
     "annotate": "texts model pipeline lang threshold merge labels include exclude",
     "build": "corpus output lang min_count n_process memory scheduler unit encoding "
@@ -19,7 +20,8 @@ ARGUMENTS = {
     "evaluate_gold": "gold model pipeline lang threshold encoding skip_bad",
     "evaluate_labels": "statistics labels features encoding skip_bad",
     "explain": "statistics expression model lexicon top encoding",
-    "extract": "source lang model lexicon top rank only_new kinds min_count names build_options",
+    "extract": "source lang model lexicon top rank only_new kinds min_count names min_words texts "
+    "build_options",
     "train": "statistics output labels lexicon gold model_labelled base pipeline "
     "features reference about encoding skip_bad progress",
     "write_report": "statistics output labels top rank names features model lexicon encoding "
@@ -37,7 +39,7 @@ FLAGS = {
     "--output -o --encoding --skip-bad",
     "extract": "--output -o --format --top --rank --only-new --kind --min-count --names "
     "--lang --model --lexicon --n-process --memory --unit --encoding "
-    "--text-field --skip-bad",
+    "--text-field --skip-bad --min-words --id-field",
     "explain": "--top --model --lexicon --encoding",
     "report": "--output -o --labels --top --rank --names --features --model --lexicon "
     "--encoding --skip-bad",

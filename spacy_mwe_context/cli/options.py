@@ -36,7 +36,13 @@ Memory = Annotated[
 ]
 
 Top = Annotated[int, Option(help="How many rows, or 0 for all.")]
-Rank = Annotated[str, Option(help="terms: the corpus's own. general: the likeliest expressions.")]
+Rank = Annotated[
+    str,
+    Option(
+        help="terms: the corpus's own. general: the likeliest expressions of any field. "
+        "Or a classic measure: c-value, npmi, log-likelihood, log-dice."
+    ),
+]
 OnlyNew = Annotated[bool, Option("--only-new", help="Leave out known expressions.")]
 Kinds = Annotated[
     list[str] | None, Option("--kind", help="Keep this kind, such as NOUN. Repeatable.")

@@ -6,18 +6,19 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from . import options
-from .printing import output_format, output_stream, print_table, remark, remark_skipped
+from .printing import output_format, print_table, remark, remark_skipped
 
-FORMATS = ("tsv", "csv", "jsonl")
 CONCORDANCE_SIDE = 45
 LEAST_SHOWN_CONTRIBUTION = 0.05
+
+MinWords = Annotated[int, Option(help="Leave out shorter terms. 1 lists single words too.")]
 
 
 def extract(
     source: Annotated[list[Path], Argument(metavar="CORPUS... | STATS", help="Files or folders.")],
     output: options.Output = None,
     format: Annotated[
-        str | None, Option(help="tsv, csv or jsonl. [default: by suffix, or tsv]")
+        str | None, Option(help="tsv, csv, jsonl, xlsx or tbx. [default: by suffix, or tsv]")
     ] = None,
     top: options.Top = 1000,
     rank: options.Rank = "terms",
@@ -25,6 +26,7 @@ def extract(
     kinds: options.Kinds = None,
     min_count: options.LeastCount = 0,
     names: options.Names = False,
+    min_words: MinWords = 2,
     lang: options.OptionalLang = None,
     model: options.ModelFolder = None,
     lexicon: options.Lexicons = None,
@@ -33,36 +35,49 @@ def extract(
     unit: options.Unit = "line",
     encoding: options.Encoding = "utf-8",
     text_field: options.TextField = "text",
+    id_field: options.IdField = "id",
     skip_bad: options.SkipBad = False,
 ) -> None:
-    """List the expressions of a corpus, best first."""
-    from ..formats.tables import write_rows
-    from ..terms.extraction import COLUMNS, extract
+    """List the terms of a corpus, best first."""
+    from ..formats.termlists import STYLES, check_can_write, read_typed_rows, write_terms
+    from ..languages import habits_of
+    from ..terms.extraction import extract
+    from ..terms.keeping import with_typed_cells
+    from ..terms.selection import COLUMNS
 
-    style = output_format(format, output, FORMATS)
-    with output_stream(output) as out:
-        rows = extract(
-            source,
-            lang=lang,
-            model=model,
-            lexicon=lexicon or (),
-            top=top,
-            rank=rank,
-            only_new=only_new,
-            kinds=kinds or (),
-            min_count=min_count,
-            names=names,
-            n_process=n_process,
-            memory=memory,
-            unit=unit,
-            encoding=encoding,
-            text_field=text_field,
-            skip_bad=skip_bad,
-            progress=True,
-        )
-        remark_skipped(rows.skipped_records)
-        remark(rows.method if rows else "No expression is left. Loosen the options, or add text.")
-        write_rows(rows, COLUMNS, style, out)
+    style = output_format(format, output, STYLES)
+    check_can_write(style, output)
+    read_typed_rows(output, style, COLUMNS)  # so that a fault in it shows before the work
+    rows = extract(
+        source,
+        lang=lang,
+        model=model,
+        lexicon=lexicon or (),
+        top=top,
+        rank=rank,
+        only_new=only_new,
+        kinds=kinds or (),
+        min_count=min_count,
+        names=names,
+        min_words=min_words,
+        n_process=n_process,
+        memory=memory,
+        unit=unit,
+        encoding=encoding,
+        text_field=text_field,
+        id_field=id_field,
+        skip_bad=skip_bad,
+        progress=True,
+    )
+    remark_skipped(rows.skipped_records)
+    remark(rows.method if rows else "No expression is left. Loosen the options, or add text.")
+    typed = read_typed_rows(output, style, COLUMNS)
+    merged, columns = with_typed_cells(rows, typed, habits_of(rows.lang))
+    write_terms(merged, columns, rows.lang, style, output)
+    if typed:
+        dropped = len(merged) - len(rows)
+        at_end = f" The last {dropped:,} are no longer in the list." if dropped else ""
+        remark(f"Kept what was typed into {len(typed):,} rows of {output}.{at_end}")
 
 
 def report(
@@ -112,14 +127,22 @@ def explain(
     found = explain(
         stats, expression, model=model, lexicon=lexicon or (), top=top, encoding=encoding
     )
+    print(found["summary"], end="\n\n")
     if "infixes" in found:
         print(
             f"{found['circumfix']}: {found['distinct']:,} infixes in {found['count']:,} occurrences"
         )
         _print_counts("infixes", found["infixes"])
         return
+    if "term" in found:
+        signals = found["term"]["signals"].items()
+        shown = [
+            (n, f"{adds:+.2f}") for n, adds in signals if abs(adds) >= LEAST_SHOWN_CONTRIBUTION
+        ]
+        print_table(("signal", "against the terms near the top"), shown)
+        print()
     if "reason" in found:
-        print(f"{found['expression']} is no candidate: {found['reason']}")
+        print(f"{found['expression']} is no candidate for the SVM: {found['reason']}")
     else:
         _print_score(found)
         for name in ("prefixes", "suffixes", "circumfixes"):
@@ -133,6 +156,8 @@ def explain(
 
 
 def _print_score(found: dict[str, Any]) -> None:
+    from ..lexicon.features import PAPER_MEANINGS
+
     print(f"{found['expression']}: {found['count']:,} occurrences")
     if "score" in found:
         known = "known" if found["known"] else "new"
@@ -141,10 +166,11 @@ def _print_score(found: dict[str, Any]) -> None:
         if found["scored_as"] != found["expression"]:
             print(f'It is scored by its commonest variant, "{found["scored_as"]}".')
     print(found["method"], end="\n\n")
-    print(
-        "  ".join(f"{name}={value}" for name, value in found["features"].items() if name[0] == "x"),
-        end="\n\n",
+    counts = found["features"] | {"x11": ", ".join(f"{n:,}" for n in found["features"]["x11"])}
+    print_table(
+        ("count", "value"), ((f"{x}: {says}", counts[x]) for x, says in PAPER_MEANINGS.items())
     )
+    print()
     if "factors" in found:
         print_table(
             ("factor", "value"), ((n, f"{value:.2f}") for n, value in found["factors"].items())

@@ -25,6 +25,7 @@ class Dutch(VerbLast):
     irregular_verbs = re.compile("zijn|hebben|worden|.*(?:gaan|staan|slaan|doen|zien)")
     dummy_subject = "er"
     linking_words = listing("van voor op in de")
+    participles = re.compile("^(?:.*ge|ver|be|ont).+[dt]e$|ende$")
 
     def stem_of(self, lemma: str) -> str:
         """Vowels and consonants double or not with the ending: "groot", "grote"; "wit", "witte"."""

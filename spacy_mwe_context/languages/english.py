@@ -53,6 +53,8 @@ class English(Habits):
     longest_gap = 5
     gap_punctuation = (*Habits.gap_punctuation, "'s", "'", "‘")
     linking_words = listing("of for in on at to")
+    participles = re.compile("ed$")
+    verbal_nouns = re.compile("ings?$")
 
     def is_function_word(self, word: str) -> bool:
         return word in self.stop_words and word not in _STOP_WORDS_WITH_CONTENT

@@ -38,3 +38,4 @@ class German(VerbLast):
     dummy_subject = "es"
     nouns_have_capitals = True
     linking_words = listing("der von für")
+    participles = re.compile("(?:ge.+(?:t|en)|iert|end)e[mnrs]?$")

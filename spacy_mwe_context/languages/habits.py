@@ -81,7 +81,11 @@ class Habits:
     # Nouns
     nouns_have_capitals = False
     head_comes_first = False  # "chiffre d'affaires", but "credit card"
-    linking_words: tuple[str, ...] = ()  # stems that may stand within a term, such as "of"
+    linking_words: tuple[
+        str, ...
+    ] = ()  # stems that may stand within a term, such as "of"; commonest first
+    participles: re.Pattern[str] | None = None  # endings of verb forms that can be adjectives
+    verbal_nouns: re.Pattern[str] | None = None  # and of those that can be nouns
 
     def __init__(self, lang: str) -> None:
         self.lang = lang
@@ -98,6 +102,12 @@ class Habits:
 
     def is_function_word(self, word: str) -> bool:
         return word in self.stop_words and len(word) <= LONGEST_FUNCTION_WORD
+
+    def is_symbol(self, word: str) -> bool:
+        """A number, a sign or a lone letter. In an unspaced script, one character is a word."""
+        letters = "".join(filter(str.isalpha, word))
+        is_lone = len(letters) == 1 and letters != letters.upper() and not word[-1].isdigit()
+        return not letters or is_lone or word.endswith(".")
 
     def normalise(self, text: str) -> str:
         return word_rules.normalise(text)

@@ -28,6 +28,7 @@ class Italian(Romance):
     conjugations = mapping("are>ando|ato ere>endo|eva ire>endo|ito")
     irregular_verbs = re.compile("essere|avere|.*fare|dare|stare|.*dire|.*rre")
     linking_words = listing("di a da in per con")
+    participles = re.compile("[aiu]t[oaie]$")
 
     def lemma_of(self, word: str) -> str:
         """An infinitive loses its last vowel before a pronoun, and often in an idiom."""

@@ -21,6 +21,7 @@ class Polish(Slavic):
     )
     head_comes_first = True
     linking_words = listing("do na z w o dla")
+    participles = re.compile("(?:an|on|ąc|ęt)(?:[yaeą]|ego|ej|ych|ymi?)$")
 
     def is_adjective(self, member: Forms) -> bool:
         return member.lemma.endswith(("y", "ki", "gi", "ni")) and member.word_class != "NOUN"

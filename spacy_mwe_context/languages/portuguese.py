@@ -27,6 +27,7 @@ class Portuguese(Romance):
     conjugations = mapping("ar>ando|aram er>endo|emos ir>indo|imos")
     irregular_verbs = re.compile("ser|ir|ver|dar|ter|vir|pôr|.+[^s]por")
     linking_words = listing("de a em para por com")
+    participles = re.compile("[aií]d[oa]s?$")
 
     def with_reflexive(self, infinitive: str) -> str:
         return f"{infinitive}-se"

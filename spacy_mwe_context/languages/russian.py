@@ -25,6 +25,7 @@ class Russian(Slavic):
         r".*(?:[дй]ти|[сз]ти|[еои]чь)(?:сь|ся)?(?<!части)(?<!ости)(?<!ночь)(?<!речь)"
     )
     linking_words = listing("в на с по о для")
+    participles = re.compile("(?:нн|[юуая]щ|[еи]м)(?:[ыи][йехм]|ая|ое|ее|[ое]й|[ое]го|ую)$")
 
     def is_adjective(self, member: Forms) -> bool:
         return member.lemma.endswith(_ADJECTIVE_ENDINGS) and member.word_class != "NOUN"

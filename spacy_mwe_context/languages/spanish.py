@@ -27,6 +27,7 @@ class Spanish(Romance):
     conjugations = mapping("ar>ando|aron er>emos|ía ir>imos|ía ír>ímos")
     irregular_verbs = re.compile("ser|ir|ver|dar|haber")
     linking_words = listing("de a en para por con el")
+    participles = re.compile("[ai]d[oa]s?$")
 
     def lemma_of(self, word: str) -> str:
         """A gerund gets an accent before a pronoun: "dándose"."""

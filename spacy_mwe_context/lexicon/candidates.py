@@ -14,6 +14,7 @@ from ..stats.statistics import BLOCK_ROWS, CANDIDATE_SIZES, WORD_COLUMNS, Statis
 from ..text.words import is_alphabetic, normalise
 
 MAX_CANDIDATES = 5_000_000  # the commonest are kept, so that memory doesn't grow with the corpus
+MAX_WORDS = 100_000
 
 
 @dataclass(frozen=True)
@@ -73,9 +74,8 @@ class Candidates:
         is_used = np.zeros(len(self.stats["word_keys"]), bool)
         is_used[ids[is_filled]] = True
         numbers = np.cumsum(is_used, dtype=np.int32)
-        return WordFacts.of(self.stats, np.flatnonzero(is_used), self.habits), numbers[
-            ids
-        ] * is_filled
+        facts = WordFacts.of(self.stats, np.flatnonzero(is_used), self.habits)
+        return facts, numbers[ids] * is_filled
 
     def column(self, name: str, at: np.ndarray | slice = slice(None)) -> np.ndarray:
         return self.stats[name][self.rows[at]]
@@ -103,12 +103,21 @@ class Candidates:
         first = self.column("first_capitalised").astype(np.int64)
         inside_segments = self.counts - self.column("opens_segment")
         last_is = self.group_sums(self.column("last_capitalised")) > self.group_counts / 2
-        return last_is & (self.group_sums(first) >= self.group_sums(inside_segments) / 2)
+        is_name = last_is & (self.group_sums(first) >= self.group_sums(inside_segments) / 2)
+        words = self.words[self.commonest]
+        has_stop_word = self.facts.is_stop[words].any(1)
+        ends_in_stop_word = self.facts.is_stop[self.last_words(self.commonest)]
+        if last_is[ends_in_stop_word].sum() > ends_in_stop_word.sum() / 2:  # text in capitals
+            return np.zeros(len(is_name), bool)
+        # Where every noun has a capital, two with a linking word between them are no name.
+        return is_name & ~has_stop_word if self.habits.nouns_have_capitals else is_name
 
     def word_counts(self) -> tuple[np.ndarray, np.ndarray]:
-        """The stem key of each single word, and its count in all inflections."""
-        stems, stem_of = np.unique(self.facts.stems[1:], return_inverse=True)
-        return stems * POSITION_WEIGHTS[0], np.bincount(stem_of, self.facts.counts[1:])
+        """The stem key of each common single word, and its count in all inflections."""
+        ids = np.argsort(-self.stats["word_counts"].astype(np.int64), kind="stable")[:MAX_WORDS]
+        facts = WordFacts.of(self.stats, ids, self.habits)
+        stems, stem_of = np.unique(facts.stems[1:], return_inverse=True)
+        return stems * POSITION_WEIGHTS[0], np.bincount(stem_of, facts.counts[1:])
 
     def groups_with(self, keys: np.ndarray) -> np.ndarray:
         """The group with each stem key, or -1."""

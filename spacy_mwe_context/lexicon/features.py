@@ -13,6 +13,19 @@ from .measures import cohesion, freedom
 
 FEATURE_SETS = ("extended", "paper")
 HASH_BITS = 19
+PAPER_MEANINGS = {
+    "x1": "occurrences that have a prefix",
+    "x2": "different prefixes",
+    "x3": "occurrences that have a suffix",
+    "x4": "different suffixes",
+    "x5": "occurrences that have a prefix or a suffix",
+    "x6": "different circumfixes",
+    "x7": "how often any sequence stands inside those circumfixes",
+    "x8": "how many different sequences stand inside each of them, summed",
+    "x9": "words in it",
+    "x10": "occurrences in the corpus",
+    "x11": "occurrences of each of its words",
+}
 
 
 @dataclass(frozen=True)

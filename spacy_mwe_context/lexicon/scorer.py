@@ -53,6 +53,9 @@ class Scorer:
                 kinds = self.kinds[votes.argmax(1) if votes.shape[1] > 1 else (votes[:, 0] > 0) * 1]
         return scores.astype(np.float32), np.where(is_name, np.uint8(KINDS.index(NAME)), kinds)
 
+    def probabilities(self) -> np.ndarray:
+        return self.score_groups()[0]
+
     def score_groups(self) -> tuple[np.ndarray, np.ndarray]:
         scores, kinds = zip(*map(self.score, self.describe.candidates.blocks()), strict=True)
         return np.concatenate(scores), np.concatenate(kinds)

@@ -9,7 +9,7 @@ from sklearn.preprocessing import scale
 
 from ..lexicon.candidates import Candidates
 from ..lexicon.evaluation import Labelled, five_runs, summary_of
-from ..lexicon.features import paper_numbers
+from ..lexicon.features import PAPER_MEANINGS, paper_numbers
 from . import figures
 
 SAMPLES_PER_OUTCOME = 8
@@ -19,6 +19,19 @@ _OUTCOMES = {
     "Wrongly accepted": (False, True),
     "Rightly rejected": (False, False),
     "Wrongly rejected": (True, False),
+}
+_CAPTIONS = {
+    "Precision-recall curve": "A line a run. Going right, the classifier accepts more, so it finds "
+    "more of your expressions (recall) and is right less often (precision). The nearer a line "
+    "stays to the top, the better. AP is its average height.",
+    "Features ranked by t-test": "Which features set expressions apart from other sequences. The "
+    "longer the bar, the surer the difference. Under about 2, it may be chance.",
+    "Andrews curves": "Each thin line draws all the features of one labelled sequence as a wave, "
+    "so that similar sequences give similar waves. The axes have no meaning of their own. Where "
+    "blue and orange part, the features tell expressions from the rest.",
+    "Star plot": "A star a labelled sequence, with a ray for each feature, clockwise from x1 at "
+    "the top. A longer ray is a higher count. Blue stars are expressions and orange ones are not. "
+    "Look for a shape that only one colour has.",
 }
 
 
@@ -59,9 +72,13 @@ def describe_experiment(
         "Andrews curves": figures.andrews_curves(values, targets),
         "Star plot": figures.star_plot(values[stars], targets[stars], texts(stars)),
     }
-    pictures = {title: figures.as_data_url(figure) for title, figure in drawn.items()}
+    pictures = [
+        {"title": title, "caption": _CAPTIONS[title], "address": figures.as_data_url(figure)}
+        for title, figure in drawn.items()
+    ]
     return summary_of(runs, labelled) | {
         "features": feature_set,
+        "meanings": PAPER_MEANINGS,
         "samples": samples,
         "figures": pictures,
     }

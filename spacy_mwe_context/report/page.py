@@ -5,12 +5,15 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ..common.storage import AnyPath, new_text_file
+from ..common.storage import AnyPath, fingerprint, new_text_file
 from ..formats.lines import BadRecords, files_in
 from ..lexicon.evaluation import find_labelled
 from ..stats.statistics import Statistics, open_statistics
-from ..terms.extraction import DEFAULT_TOP, Selection, described
+from ..terms.contexts import gather_contexts
+from ..terms.evidence import InAnyForm
+from ..terms.knowledge import Knowledge
 from ..terms.ranking import Ranking
+from ..terms.selection import DEFAULT_TOP, Selection, described
 from .experiment import describe_experiment
 
 CONCORDANCE_LINES = 5
@@ -35,15 +38,20 @@ def write_report(
     stats, bad = open_statistics(statistics), BadRecords(skip_bad, can_skip=True)
     selection, label_files = Selection(top, rank, names=names), files_in(labels)
     with new_text_file(Path(output)) as out:
-        ranking = Ranking.learn(stats, model, lexicon, encoding, bad)
+        ranking = Ranking.of(stats, Knowledge.load(stats.lang, model, lexicon, encoding, bad))
         experiment = None
         if label_files:
             labelled = find_labelled(ranking.candidates, label_files, encoding, bad)
             experiment = describe_experiment(ranking.candidates, labelled, features)
+        terms, scores, left_out = selection.apply(ranking)
+        search = InAnyForm(ranking.words, ranking.terms.keys[terms])
         rows = [
-            {name: row[name] for name in ("expression", "score", "count", "kind", "known")}
-            | {"lines": evidence.lines, "contexts": evidence.contexts}
-            for row, evidence in described(ranking, selection, CONCORDANCE_LINES, CONTEXTS_SHOWN)
+            row | {"lines": evidence.lines, "sources": evidence.sources, "contexts": contexts}
+            for (row, evidence), contexts in zip(
+                described(ranking, terms, scores, CONCORDANCE_LINES),
+                gather_contexts(stats, search, CONTEXTS_SHOWN),
+                strict=True,
+            )
         ]
         templates = Environment(
             loader=PackageLoader("spacy_mwe_context", "report"),
@@ -54,8 +62,11 @@ def write_report(
         page = templates.get_template("page.html").render(
             title=stats.path.resolve().name,
             stats=stats,
-            rank=rank,
-            method=ranking.method,
+            corpus_id=fingerprint([stats.lang, [size.types for size in stats.sizes]]),
+            base=stats.lang if model is None else "BASE",
+            top=top,
+            left_out=left_out,
+            method=ranking.method(rank),
             rows=rows,
             experiment=experiment,
         )

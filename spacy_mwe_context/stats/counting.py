@@ -137,6 +137,10 @@ def check_limit(amount: int, limit: int, what: str) -> None:
         raise MweError(f"The corpus has {amount:,} {what}, over the limit of {limit:,}. Split it.")
 
 
+class NoCandidates(MweError):
+    """The corpus is too small, or too repetitive, for any n-gram to pass the filters."""
+
+
 def _check_some_survive(sizes: Sequence[SizeCounts]) -> None:
     rows = [row for row in sizes if row.size in CANDIDATE_SIZES]
     if not any(row.tokens for row in rows):
@@ -154,4 +158,4 @@ def _check_some_survive(sizes: Sequence[SizeCounts]) -> None:
         )
     else:
         return
-    raise MweError(f"No candidate is left: {cause}.")
+    raise NoCandidates(f"No candidate is left: {cause}.")

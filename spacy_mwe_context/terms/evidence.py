@@ -1,102 +1,122 @@
-"""What the text shows of some n-grams: their spelling, sentences and commonest contexts."""
+"""What the text shows of some n-grams: their spellings, acronyms and sentences."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Protocol
 
 import numpy as np
 
-from ..common.hashing import mix
+from ..common.hashing import Table, mix
 from ..stats.runs import is_first
 from ..stats.scanning import Stretch, Wanted, stretches
-from ..stats.statistics import CANDIDATE_SIZES, Statistics
-from ..text.words import HYPHEN, normalise
+from ..text.words import HYPHEN
+from .acronyms import acronyms_beside
+from .phrases import LONGEST_TERM
+from .words import Words
 
-BOUNDARY = "#"
-CONTEXTS = ("prefixes", "suffixes", "circumfixes")
 IDEAL_SENTENCE_TOKENS = 18
-SEGMENT_OPENER_WEIGHT = 1e-6  # its capital letter says nothing about the spelling
 
 Line = tuple[str, str, str]  # before, the expression, after
+Found = tuple[np.ndarray, np.ndarray, np.ndarray]  # which n-gram, at which place, of which size
 
 
-@dataclass
-class Evidence:
+class Search(Protocol):
+    size: int  # how many n-grams it looks for
+
+    def occurrences(self, stretch: Stretch) -> Found: ...
+
+
+class AsWritten:
+    def __init__(self, ngrams: Sequence[Sequence[str]]) -> None:
+        self.size, self._wanted = len(ngrams), Wanted(ngrams)
+
+    def occurrences(self, stretch: Stretch) -> Found:
+        indices, places = stretch.occurrences(self._wanted)
+        return indices, places, self._wanted.sizes[indices]
+
+
+class InAnyForm:
+    def __init__(self, words: Words, keys: np.ndarray) -> None:
+        self.size, self._words = len(keys), words
+        self._table = Table.from_rows(keys, index=np.arange(len(keys)))
+
+    def occurrences(self, stretch: Stretch) -> Found:
+        found = self._words.occurrences(self._words.at_places(stretch), self._table, LONGEST_TERM)
+        parts = [(self._table["index"][r], at, np.full(len(at), size)) for size, r, at in found]
+        indices, places, sizes = map(np.concatenate, zip(*parts, strict=True))
+        return indices, places, sizes
+
+
+@dataclass(slots=True)
+class Variant:
+    spellings: list[str]  # of its words
+    words: list[int]
     count: int = 0
-    spellings: dict[str, float] = field(default_factory=dict)
+    inside_segments: int = 0  # where a capital letter says something about the spelling
+
+
+@dataclass(slots=True)
+class Evidence:
+    variants: dict[str, Variant] = field(default_factory=dict)
+    acronyms: Counter[str] = field(default_factory=Counter)
     lines: list[Line] = field(default_factory=list)
-    contexts: dict[str, list[tuple[str, int]]] = field(default_factory=dict)
+    sources: list[str | None] = field(default_factory=list)  # of the lines
 
     @property
-    def spelling(self) -> str:
-        return max(sorted(self.spellings, reverse=True), key=self.spellings.__getitem__)
+    def count(self) -> int:
+        return sum(variant.count for variant in self.variants.values())
 
 
-def gather_evidence(
-    stats: Statistics, ngrams: Sequence[Sequence[str]], lines: int, contexts: int = 0
-) -> list[Evidence]:
-    """For each n-gram, up to so many concordance lines and contexts of each sort."""
-    wanted = Wanted(ngrams)
-    evidence = [Evidence() for _ in ngrams]
-    tallies = {name: _ContextTally() for name in CONTEXTS if contexts}
-    for number, stretch in enumerate(stretches(stats)):
-        indices, places = stretch.occurrences(wanted)
-        sizes = wanted.sizes[indices]
-        _add_spellings(evidence, stretch, indices, places, sizes)
-        _add_lines(evidence, lines, stretch, indices, places, sizes)
-        if contexts:
-            before, after = stretch.prefix_sizes(places), stretch.suffix_sizes(places + sizes)
-            keys = stretch.keys(places - before, before), stretch.keys(places + sizes, after)
-            examples = np.stack(
-                [np.full(len(places), number), places, before, sizes, after], axis=1
-            )
-            for name, key in zip(CONTEXTS, (*keys, mix(*keys)), strict=True):
-                tallies[name].add(indices, key, examples)
-    if contexts:
-        _spell_contexts(stats, evidence, {name: t.best(contexts) for name, t in tallies.items()})
+def gather_evidence(words: Words, search: Search, lines: int) -> list[Evidence]:
+    """For each n-gram that is searched for, with up to so many concordance lines."""
+    evidence = [Evidence() for _ in range(search.size)]
+    for stretch in stretches(words.stats):
+        indices, places, sizes = found = search.occurrences(stretch)
+        if len(indices):
+            _add_variants(evidence, stretch, found, words.at_places(stretch))
+            _add_lines(evidence, stretch, found, lines)
+            for at, acronym in acronyms_beside(stretch, places, sizes, words.habits):
+                evidence[indices[at]].acronyms[acronym] += 1
     return evidence
 
 
-def _add_spellings(
-    evidence: list[Evidence],
-    stretch: Stretch,
-    indices: np.ndarray,
-    places: np.ndarray,
-    sizes: np.ndarray,
+def _add_variants(
+    evidence: list[Evidence], stretch: Stretch, found: Found, words: np.ndarray
 ) -> None:
+    indices, places, sizes = found
     starts, ends = stretch.token_at[places], stretch.token_at[places + sizes - 1] + 1
     shard = stretch.shard
     hyphens = np.cumsum(shard.roles[shard.tokens] == HYPHEN)
-    spellings = stretch.windows(places, sizes, int(sizes.max(initial=1))).T + 1
-    keys = mix(*spellings, hyphens[ends - 1] - hyphens[starts], shard.spaces[starts])
+    spellings = stretch.windows(places, sizes, int(sizes.max(initial=1)))
+    keys = mix(*(spellings.T + 1), hyphens[ends - 1] - hyphens[starts], shard.spaces[starts])
     _, examples, groups, counts = np.unique(keys, True, True, True)
-    weights = np.bincount(
-        groups, np.where(stretch.spelling_at[places - 1] < 0, SEGMENT_OPENER_WEIGHT, 1)
-    )
-    columns = (indices[examples], starts[examples], ends[examples], counts, weights)
-    for index, start, end, count, weight in zip(*(c.tolist() for c in columns), strict=True):
-        found, text = evidence[index], " ".join(stretch.text(start, end).split())
-        found.spellings[text] = found.spellings.get(text, 0) + weight
-        found.count += count
+    insides = np.bincount(groups, stretch.spelling_at[places - 1] >= 0).astype(int)
+    columns = [column[examples] for column in (indices, places, sizes, starts, ends)]
+    for index, place, size, start, end, count, inside in zip(
+        *(column.tolist() for column in (*columns, counts, insides)), strict=True
+    ):
+        text, span = " ".join(stretch.text(start, end).split()), slice(place, place + size)
+        variants = evidence[index].variants
+        if text not in variants:
+            spelled = [stretch.spellings[at] for at in stretch.spelling_at[span].tolist()]
+            variants[text] = Variant(spelled, words[span].tolist())
+        variants[text].count += count
+        variants[text].inside_segments += inside
 
 
-def _add_lines(
-    evidence: list[Evidence],
-    most: int,
-    stretch: Stretch,
-    indices: np.ndarray,
-    places: np.ndarray,
-    sizes: np.ndarray,
-) -> None:
-    is_needed = np.array([len(found.lines) < most for found in evidence], bool)[indices]
-    indices, places, sizes = indices[is_needed], places[is_needed], sizes[is_needed]
+def _add_lines(evidence: list[Evidence], stretch: Stretch, found: Found, most: int) -> None:
+    is_needed = np.array([len(known.lines) < most for known in evidence], bool)[found[0]]
+    indices, places, sizes = (column[is_needed] for column in found)
     if not len(indices):
         return
     starts, ends = stretch.token_at[places], stretch.token_at[places + sizes - 1] + 1
     lefts, rights = stretch.sentences_around(starts, ends)
-    best = _firsts(indices, abs(rights - lefts - IDEAL_SENTENCE_TOKENS), 2 * most)
-    columns = (column[best].tolist() for column in (indices, lefts, starts, ends, rights))
-    for index, left, start, end, right in zip(*columns, strict=True):
+    best = lowest_of_each(indices, abs(rights - lefts - IDEAL_SENTENCE_TOKENS), 2 * most)
+    columns = (indices, lefts, starts, ends, rights, stretch.documents_at(places))
+    for index, left, start, end, right, document in zip(
+        *(column[best].tolist() for column in columns), strict=True
+    ):
         lines = evidence[index].lines
         if len(lines) < most:
             middle = stretch.text(start, end)
@@ -106,77 +126,23 @@ def _add_lines(
                 " ".join(middle.split()),
                 _one_line(after).rstrip(),
             )
-            lines += [line] * (line not in lines)
+            if line not in lines:
+                lines.append(line)
+                evidence[index].sources.append(_source(*stretch.origin_of(document)))
+
+
+def _source(document_id: str | int | None, source: str | None) -> str | None:
+    if document_id is None or str(document_id) in (source or "").split(", "):
+        return source
+    return f"{source}, id {document_id}" if source else f"id {document_id}"
 
 
 def _one_line(text: str) -> str:
     return " ".join(f"[{text}]".split())[1:-1]
 
 
-def _firsts(owners: np.ndarray, ranks: np.ndarray, most: int) -> np.ndarray:
+def lowest_of_each(owners: np.ndarray, ranks: np.ndarray, most: int) -> np.ndarray:
     """The positions of each owner's lowest ranks."""
     order = np.lexsort((ranks, owners))
     positions = np.arange(len(order))
     return order[positions - np.maximum.accumulate(positions * is_first(owners[order])) < most]
-
-
-class _ContextTally:
-    """Counts contexts by key, and remembers one place where each can be read."""
-
-    def __init__(self) -> None:
-        self.parts: list[tuple[np.ndarray, ...]] = []
-
-    def add(self, indices: np.ndarray, keys: np.ndarray, examples: np.ndarray) -> None:
-        keys, firsts, counts = np.unique(mix(keys, indices), return_index=True, return_counts=True)
-        self.parts.append(
-            (keys, counts, np.column_stack([indices, examples])[firsts].astype(np.int32))
-        )
-
-    def best(self, most: int) -> np.ndarray:
-        """Rows of count, n-gram, shard, place, and the sizes of prefix, n-gram and suffix."""
-        keys, counts, examples = map(np.concatenate, zip(*self.parts, strict=True))
-        _, firsts, groups = np.unique(keys, return_index=True, return_inverse=True)
-        totals = np.bincount(groups, counts).astype(np.int64)
-        best = _firsts(examples[firsts, 0], -totals, most)
-        return np.column_stack([totals[best], examples[firsts[best]]])
-
-
-def _spell_contexts(
-    stats: Statistics, evidence: list[Evidence], best: dict[str, np.ndarray]
-) -> None:
-    for number, stretch in enumerate(stretches(stats)):
-        for name, rows in best.items():
-            for count, index, _, place, before, size, after in rows[rows[:, 2] == number].tolist():
-                sides = (
-                    _words(stretch, place - before, before),
-                    _words(stretch, place + size, after),
-                )
-                text = dict(zip(CONTEXTS, (*sides, " … ".join(sides)), strict=True))[name]
-                evidence[index].contexts.setdefault(name, []).append((text, count))
-    for found in evidence:
-        for pairs in found.contexts.values():
-            pairs.sort(key=lambda pair: (-pair[1], pair[0]))
-
-
-def _words(stretch: Stretch, place: int, size: int) -> str:
-    spellings = stretch.spelling_at[place : place + size].tolist()
-    return " ".join(normalise(stretch.spellings[spelling]) for spelling in spellings) or BOUNDARY
-
-
-def count_infixes(stats: Statistics, prefix: Sequence[str], suffix: Sequence[str]) -> Counter[str]:
-    """The candidates with this prefix and this suffix. No words stand for the boundary."""
-    prefix_key, suffix_key = (Wanted([side]).table.keys[0] for side in (prefix, suffix))
-    infixes: Counter[str] = Counter()
-    for stretch in stretches(stats):
-        if prefix:
-            places = stretch.occurrences(Wanted([prefix]))[1] + len(prefix)
-        else:
-            places = np.flatnonzero(stretch.marks)
-        before = stretch.prefix_sizes(places)
-        places = places[stretch.keys(places - before, before) == prefix_key]
-        for size in CANDIDATE_SIZES:
-            starts = places[stretch.marks[places] >> size - 1 & 1 > 0]
-            ends = starts + size
-            starts = starts[stretch.keys(ends, stretch.suffix_sizes(ends)) == suffix_key]
-            infixes.update(_words(stretch, start, size) for start in starts.tolist())
-    return infixes

@@ -1,67 +1,39 @@
-"""`extract`: the ranked list of a corpus's expressions."""
+"""`extract`: the ranked list of a corpus's terms."""
 
+import inspect
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from ..common.errors import MweError
-from ..common.storage import AnyPath, as_paths
+from ..common.storage import TEXTS_HINT, AnyPath, as_paths
+from ..formats.documents import Texts
 from ..formats.lines import BadRecords, files_in
+from ..languages import DEFAULT_LANGUAGE
 from ..model.saving import SavedModel, find_model
+from ..stats.budget import parse_memory
 from ..stats.building import build
-from ..stats.statistics import BLOCK_ROWS, Statistics, is_statistics
-from ..text.sentence import KINDS, NAME, kinds_named
-from .evidence import Evidence, gather_evidence
-from .ranking import Ranking, check_rank
+from ..stats.statistics import Statistics, is_statistics
+from .knowledge import Knowledge
+from .ranking import Ranking
+from .selection import Selection, described
 
-COLUMNS = ("expression", "score", "count", "kind", "known", "example", "label")
-DEFAULT_TOP = 1000
-
-
-@dataclass(frozen=True)
-class Selection:
-    top: int = DEFAULT_TOP  # 0 for all
-    rank: str = "terms"
-    only_new: bool = False
-    kinds: Sequence[str] = ()
-    min_count: int = 0
-    names: bool = False
-
-    def __post_init__(self) -> None:
-        check_rank(self.rank)
-        kinds_named(self.kinds)
-        if self.top < 0:
-            raise MweError("--top must be a number of rows, or 0 for all.")
-
-    def apply(self, ranking: Ranking) -> tuple[np.ndarray, np.ndarray]:
-        """The chosen groups, best first, and their scores."""
-        scores, counts = ranking.scores(self.rank), ranking.candidates.group_counts
-        kinds = kinds_named(self.kinds) or set(KINDS) - {NAME}
-        kept = np.isin(ranking.kinds, [KINDS.index(kind) for kind in kinds])
-        if self.names:
-            kept |= ranking.kinds == KINDS.index(NAME)
-        if self.only_new:
-            kept &= ~ranking.is_known
-        kept &= (counts >= self.min_count) & ~np.isin(ranking.candidates.keys, ranking.banned)
-        groups = np.flatnonzero(kept)
-        groups = groups[np.lexsort((-counts[groups], -scores[groups]))[: self.top or None]]
-        return groups, scores[groups]
+Source = Statistics | AnyPath | Iterable[AnyPath]
 
 
 class Extracted(list[dict[str, Any]]):
     """Rows, best first. `method` says in a sentence how they were scored."""
 
     method = ""
+    lang = ""
     skipped_records = 0
 
 
 def extract(
-    source: Statistics | AnyPath | Iterable[AnyPath],
+    source: Source | None = None,
     *,
     lang: str | None = None,
     model: AnyPath | None = None,
@@ -72,64 +44,68 @@ def extract(
     kinds: Sequence[str] = (),
     min_count: int = 0,
     names: bool = False,
+    min_words: int = Selection.min_words,
+    texts: Texts | None = None,
     **build_options: Any,
 ) -> Extracted:
-    """The expressions of finished statistics, or of a corpus, which `build` counts first."""
-    selection = Selection(top, rank, only_new, kinds, min_count, names)
+    """The terms of finished statistics, or of a corpus or `texts`, which `build` counts first."""
+    _check_arguments(source, texts, build_options)
+    kinds = [kinds] if isinstance(kinds, str) else kinds
+    selection = Selection(top, rank, only_new, kinds, min_count, names, min_words)
     lexicon = files_in(lexicon)
     if model is not None:
         model_lang = SavedModel.read(find_model(model, "")).lang
         lang = lang or model_lang
     bad = BadRecords(build_options.get("skip_bad", False), can_skip=True)
-    with _statistics_of(source, lang, build_options) as stats:
-        ranking = Ranking.learn(stats, model, lexicon, build_options.get("encoding", "utf-8"), bad)
-        rows = Extracted(row for row, _ in described(ranking, selection, lines=1))
-        rows.method, rows.skipped_records = (
-            ranking.method,
-            bad.count + stats.meta["skipped_records"],
-        )
+    with statistics_of(source, texts, lang, build_options) as stats:
+        encoding = build_options.get("encoding", "utf-8")
+        knowledge = Knowledge.load(stats.lang, model, lexicon, encoding, bad)
+        ranking = Ranking.of(stats, knowledge, min_words, build_options.get("memory"))
+        terms, scores, _ = selection.apply(ranking)
+        rows = Extracted(row for row, _ in described(ranking, terms, scores))
+        rows.method, rows.lang = ranking.method(rank), stats.lang
+        rows.skipped_records = bad.count + stats.meta["skipped_records"]
     return rows
 
 
-def described(
-    ranking: Ranking, selection: Selection, lines: int, contexts: int = 0
-) -> Iterator[tuple[dict[str, Any], Evidence]]:
-    candidates = ranking.candidates
-    chosen, chosen_scores = selection.apply(ranking)
-    for start in range(0, len(chosen), BLOCK_ROWS):
-        groups, scores = (
-            chosen[start : start + BLOCK_ROWS],
-            chosen_scores[start : start + BLOCK_ROWS],
+def _check_arguments(source: Source | None, texts: Texts | None, options: dict[str, Any]) -> None:
+    if (source is None) == (texts is None):
+        raise MweError(
+            f"Give either statistics, a corpus of files and folders, or texts. {TEXTS_HINT}"
         )
-        ngrams = candidates.stats.words(candidates.rows[candidates.commonest[groups]])
-        evidence = gather_evidence(candidates.stats, ngrams, lines, contexts)
-        for group, score, found in zip(groups.tolist(), scores.tolist(), evidence, strict=True):
-            values = (
-                found.spelling,
-                round(score, 4),
-                int(candidates.group_counts[group]),
-                KINDS[ranking.kinds[group]],
-                bool(ranking.is_known[group]),
-                "".join(found.lines[0]),
-                None,
-            )
-            yield dict(zip(COLUMNS, values, strict=True)), found
+    names = {*inspect.signature(build).parameters, *inspect.signature(extract).parameters}
+    names -= {"corpus", "output", "build_options"}
+    for name in options.keys() - names:
+        guesses = get_close_matches(name, names, n=1, cutoff=0.5)
+        hint = f"Did you mean '{guesses[0]}'?" if guesses else f"It has {', '.join(sorted(names))}."
+        raise MweError(f"extract() has no argument '{name}'. {hint}")
+    parse_memory(options.get("memory"))
 
 
 @contextmanager
-def _statistics_of(
-    source: Statistics | AnyPath | Iterable[AnyPath], lang: str | None, options: dict[str, Any]
+def statistics_of(
+    source: Source | None, texts: Texts | None, lang: str | None, options: dict[str, Any]
 ) -> Iterator[Statistics]:
-    paths = [source.path] if isinstance(source, Statistics) else as_paths(source)
-    if not any(map(is_statistics, paths)):
+    """Those that `source` names, or else new ones that last as long as the block."""
+    paths = None
+    if source is not None:
+        paths = [source.path] if isinstance(source, Statistics) else as_paths(source)
+    if not paths or not any(map(_holds_statistics, paths)):
         with tempfile.TemporaryDirectory(
             prefix="mwe-context-", ignore_cleanup_errors=True
         ) as folder:
-            yield build(paths, Path(folder), lang=lang or "en", **options)
+            yield build(paths, Path(folder), lang=lang or DEFAULT_LANGUAGE, texts=texts, **options)
         return
     if len(paths) > 1:
         raise MweError("Give either one folder of statistics or a corpus, not both.")
-    stats = Statistics(paths[0])
+    stats = source if isinstance(source, Statistics) else Statistics(paths[0])
     if lang not in (None, stats.lang):
         raise MweError(f"{paths[0]} has statistics of the language '{stats.lang}', not '{lang}'.")
     yield stats
+
+
+def _holds_statistics(path: Path) -> bool:
+    try:
+        return is_statistics(path)
+    except OSError:  # a whole document in place of a path, which `build` explains
+        return False

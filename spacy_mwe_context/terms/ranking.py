@@ -1,127 +1,150 @@
-"""Putting a corpus's candidates in order."""
+"""Putting a corpus's terms in order."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.special import expit
 
 from ..common.errors import MweError
-from ..common.hashing import Table, short_keys
-from ..common.storage import AnyPath
-from ..formats.lines import BadRecords, files_in
-from ..formats.wordlists import read_known
+from ..common.hashing import short_keys
 from ..lexicon.candidates import Candidates
-from ..lexicon.measures import freedom, has_content_edges, unsupervised_scores
-from ..lexicon.scorer import Scorer, learn_scorer
-from ..matching.entries import listed_table, parse_entries
-from ..matching.lexicon import Lexicon, measure_of
-from ..model.saving import has_packaged_model, load_model
+from ..lexicon.scorer import learn_scorer
+from ..matching.lexicon import measure_of
+from ..stats.budget import MB, parse_memory
 from ..stats.statistics import Statistics
-from ..text.sentence import KINDS, NAME, UNKNOWN_KIND
+from .classic import ASSOCIATIONS, association, c_value
+from .feedback import BACKGROUND_TERMS, Feedback
+from .kinds import kinds_of
+from .knowledge import Knowledge
+from .signals import Signals
+from .table import Terms
+from .words import Words
 
-RANKS = ("terms", "general")
+CLASSIC_RANKS = ("c-value", *ASSOCIATIONS)
+RANKS = ("terms", "general", *CLASSIC_RANKS)
+UNLABELLED = -1
+# The sum of the signals that is shown as 0.5, and how far from it 0.73 lies.
+MIDDLE_SUM, SUM_SCALE = 4, 4
 # An expression this many times as common as in general text counts as half specific.
 HALF_SPECIFIC = 20
 UNSEEN_REFERENCE_COUNT = 3
-# A field's terms are mostly nouns, with content words at both edges.
-OTHER_KIND_WEIGHT = 0.2
-STOP_WORD_EDGE_WEIGHT = 0.05
-_TERM_KINDS = [KINDS.index(kind) for kind in ("NOUN", NAME, UNKNOWN_KIND)]
+# The commonest noun phrases are kept, as many as fit in memory beside the model and the SVM.
+FIXED_BYTES, BYTES_PER_PHRASE = 400 * MB, 200
+FEWEST_PHRASES, MOST_PHRASES = 200_000, 5_000_000
 
 
-@dataclass(frozen=True)
 class Ranking:
-    """Its arrays have an item a group of the candidates."""
+    """Its arrays have an item a term. The terms are the corpus's noun phrases at any count, the
+    paper's candidates, and the known and labelled expressions that occur.
+    """
 
-    candidates: Candidates
-    scorer: Scorer
-    known: Table
-    banned: np.ndarray
-    reference: Lexicon | None
+    def __init__(
+        self,
+        candidates: Candidates,
+        knowledge: Knowledge,
+        min_words: int = 2,
+        memory: str | None = None,
+    ) -> None:
+        self.candidates, self.knowledge, self.stats = candidates, knowledge, candidates.stats
+        known = knowledge.known
+        self.scorer = learn_scorer(candidates, known, knowledge.rejected)
+        probabilities = self.scorer.probabilities()
+        self.words = Words(self.stats, knowledge.habits, knowledge.vocabulary)
+        listed = known.column("keys")[~known.column("needs_filler")]
+        others = np.concatenate([candidates.keys, listed, knowledge.rejected])
+        fitting = (parse_memory(memory) - FIXED_BYTES) // BYTES_PER_PHRASE
+        most = min(max(fitting, FEWEST_PHRASES), MOST_PHRASES)
+        self.terms = terms = Terms(self.words, others, min_words, most)
+        groups = candidates.groups_with(terms.keys)
+        self.is_candidate = groups >= 0
+        self.probabilities = probabilities[groups] * self.is_candidate
+        self.kinds = np.concatenate([kinds_of(terms, at, known) for at in terms.blocks()])
+        self.is_known = known.has(terms.keys)
+        self.labels = np.full(len(terms), UNLABELLED, np.int8)
+        self.labels[np.isin(terms.keys, knowledge.accepted)] = 1
+        self.labels[np.isin(terms.keys, knowledge.rejected)] = 0
 
     @classmethod
-    def learn(
-        cls,
-        stats: Statistics,
-        model: AnyPath | None,
-        lexicon: AnyPath | Iterable[AnyPath],
-        encoding: str,
-        bad: BadRecords,
+    def of(
+        cls, stats: Statistics, knowledge: Knowledge, min_words: int = 2, memory: str | None = None
     ) -> "Ranking":
-        has_model = model is not None or has_packaged_model(stats.lang)
-        loaded = load_model(model, stats.lang) if has_model else None
-        candidates = Candidates(stats, loaded.habits if loaded else None)
-        listed = (item for path in files_in(lexicon) for item in read_known(path, encoding, bad))
-        known = listed_table(parse_entries(listed, candidates.habits))
-        banned, reference = np.zeros(0, np.uint64), None
-        if loaded:
-            known, banned, reference = loaded.known.plus(known), loaded.banned, loaded.lexicon
-        return cls(candidates, learn_scorer(candidates, known, banned), known, banned, reference)
+        return cls(Candidates(stats, knowledge.habits), knowledge, min_words, memory)
 
-    @property
-    def method(self) -> str:
+    def method(self, rank: str) -> str:
+        if rank in CLASSIC_RANKS:
+            return f"Noun phrases, ranked by {rank}."
         count = self.scorer.positives
-        if self.scorer.svm:
-            return f"Scored by an SVM that learned from {count:,} known expressions in this corpus."
-        cause = f"only {count} known expressions occur" if len(self.known) else "no model or list"
-        return f"Ranked by an unsupervised score ({cause}). A --lexicon of known ones does better."
+        cause = (
+            f"only {count} known expressions occur"
+            if len(self.knowledge.known)
+            else "no model or list"
+        )
+        advice = "A --lexicon of known ones does better."
+        learned = f"an SVM that learned from {count:,} known expressions in this corpus"
+        if not self.scorer.svm:
+            return f"Ranked by an unsupervised score ({cause}). {advice}"
+        if rank == "general":
+            return f"Scored by {learned}."
+        labels = int((self.labels != UNLABELLED).sum())
+        yours = f", and by your {labels:,} label{'s' * (labels > 1)}" if labels else ""
+        return f"Ranked by how each is used here, by {learned}{yours}."
+
+    def scores(self, rank: str, at: np.ndarray) -> np.ndarray:
+        if rank == "c-value":
+            return c_value(self.terms, at)
+        if rank in ASSOCIATIONS:
+            return association(self.terms, at, rank)
+        scores = self.probabilities[at] if rank == "general" else shown_score(self.sums[at])
+        return np.where(self.labels[at] == UNLABELLED, scores, self.labels[at])
 
     @cached_property
-    def _scored(self) -> tuple[np.ndarray, np.ndarray]:
-        return self.scorer.score_groups()
-
-    @property
-    def probabilities(self) -> np.ndarray:
-        return self._scored[0]
-
-    @cached_property
-    def is_known(self) -> np.ndarray:
-        return self.known.has(self.candidates.keys)
+    def sums(self) -> np.ndarray:
+        """Of all the signals."""
+        if self._feedback is None:
+            return self.sums_before_labels
+        return np.concatenate([sum(self.signals(at).values()) for at in self.terms.blocks()])
 
     @cached_property
-    def kinds(self) -> np.ndarray:
-        listed = self.known["kind"][self.known.find(self.candidates.keys)]
-        return settled_kinds(listed, self._scored[1])
+    def sums_before_labels(self) -> np.ndarray:
+        return np.concatenate([sum(self._plain_signals(at).values()) for at in self.terms.blocks()])
 
-    def specificity(self, groups: np.ndarray) -> np.ndarray:
+    def signals(self, at: np.ndarray) -> dict[str, np.ndarray]:
+        signals = self._plain_signals(at)
+        if self._feedback:
+            signals["your labels"] = self._feedback(at, signals)
+        return signals
+
+    def _plain_signals(self, at: np.ndarray) -> dict[str, np.ndarray]:
+        return self._signals(at, self.kinds[at], self.probabilities[at])
+
+    @cached_property
+    def _signals(self) -> Signals:
+        return Signals(self.terms, self.knowledge)
+
+    @cached_property
+    def _feedback(self) -> Feedback | None:
+        labelled = np.flatnonzero(self.labels != UNLABELLED)
+        if not len(labelled):
+            return None
+        at = np.union1d(labelled, np.argsort(-self.sums_before_labels)[:BACKGROUND_TERMS])
+        return Feedback.learn(self.terms, at, self._plain_signals(at), self.labels[at])
+
+    def specificity(self, at: np.ndarray) -> np.ndarray:
         """Near 1 for what is far commoner here than in the model's general text."""
-        if not self.reference or not self.reference.reference_words:
-            return np.ones(len(groups))
-        ngrams = self.reference.ngrams
-        rows = ngrams.find(short_keys(self.candidates.keys[groups]))
-        counts = np.expm1(measure_of(ngrams, rows, "log reference count")) + UNSEEN_REFERENCE_COUNT
-        usual_rate = counts / self.reference.reference_words
-        rate = self.candidates.group_counts[groups] / self.candidates.stats.word_count
+        reference = self.knowledge.reference
+        if not reference:
+            return np.ones(len(at))
+        rows = reference.ngrams.find(short_keys(self.terms.keys[at]))
+        counts = np.expm1(measure_of(reference.ngrams, rows, "log reference count"))
+        usual_rate = (counts + UNSEEN_REFERENCE_COUNT) / reference.reference_words
+        rate = self.terms.counts[at] / self.stats.word_count
         return rate / (rate + HALF_SPECIFIC * usual_rate)
 
-    def scores(self, rank: str) -> np.ndarray:
-        check_rank(rank)
-        if rank == "general":
-            return self.probabilities
-        return np.concatenate([self._term_scores(at) for at in self.candidates.blocks()])
 
-    def _term_scores(self, at: np.ndarray) -> np.ndarray:
-        candidates, groups = self.candidates, self.candidates.group_of[at]
-        # A list of general expressions teaches the SVM little about a field's own words.
-        likelihood = np.sqrt(self.probabilities[groups] * unsupervised_scores(candidates, at))
-        likelihood *= freedom(candidates, at)
-        likelihood *= np.where(has_content_edges(candidates, at), 1, STOP_WORD_EDGE_WEIGHT)
-        likelihood *= np.where(np.isin(self.kinds[groups], _TERM_KINDS), 1, OTHER_KIND_WEIGHT)
-        commonness = np.sqrt(candidates.group_counts[groups] / self._greatest_count)
-        return np.cbrt(likelihood * self.specificity(groups) ** 2 * commonness).astype(np.float32)
-
-    @cached_property
-    def _greatest_count(self) -> int:
-        return int(self.candidates.group_counts.max())
+def shown_score(sums: np.ndarray) -> np.ndarray:
+    return expit((sums.astype(float) - MIDDLE_SUM) / SUM_SCALE)
 
 
 def check_rank(rank: str) -> None:
     if rank not in RANKS:
-        raise MweError(f"--rank must be {' or '.join(RANKS)}, not '{rank}'.")
-
-
-def settled_kinds(listed: np.ndarray, guessed: np.ndarray) -> np.ndarray:
-    """A list's kind comes before the guess, but the corpus says what is a name here."""
-    name = KINDS.index(NAME)
-    return np.where((listed > 0) & (listed != name) & (guessed != name), listed, guessed)
+        raise MweError(f"--rank must be one of {', '.join(RANKS)}, not '{rank}'.")

@@ -1,9 +1,10 @@
+import re
 import shutil
 
 import pytest
 from support import DEMO, write
 
-from spacy_mwe_context import build, write_report
+from spacy_mwe_context import build, extract, train, write_report
 
 playwright = pytest.importorskip("playwright.sync_api", reason="needs playwright")
 HOSTILE = "A fire station </script><script>window.ran=1</script> <img src=x onerror=ran=1> here"
@@ -39,7 +40,7 @@ def visit(browser):
 
     yield opened
     assert not errors
-    assert len([url for url in requests if not url.startswith("data:")]) == 1
+    assert len({url for url in requests if not url.startswith(("data:", "blob:"))}) == 1
     assert page.evaluate("window.ran") is None
     page.close()
 
@@ -54,7 +55,7 @@ def test_search_opens_contexts_in_which_markup_stays_text(report, visit):
     assert column(page, 1)[0] == "fire station"
     page.click("tr.expression")
     evidence = page.inner_text("tr.evidence")
-    assert "Circumfixes" in evidence
+    assert "Around it (circumfixes)" in evidence
     assert "</script><script>" in evidence
 
 
@@ -72,10 +73,78 @@ def test_sorting_and_filtering(report, visit):
 
 def test_the_papers_results_fit_a_phone(report, visit):
     page = visit(report)
-    page.set_viewport_size({"width": 360, "height": 700})
+    page.set_viewport_size({"width": 320, "height": 700})
+    page.click(".opener")
     assert (page.locator("#runs tr").count(), page.locator("#counts tr").count()) == (7, 8)
     assert page.evaluate("[...document.images].map(i => i.naturalWidth > 0)") == [True] * 4
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+
+
+def test_the_papers_terms_are_explained(report, visit):
+    page = visit(report)
+    assert page.locator("#features dt").all_inner_texts() == [f"x{n}" for n in range(1, 12)]
+    assert all(len(text.split()) > 15 for text in page.locator("figcaption p").all_inner_texts())
+    assert page.locator("figcaption p").count() == 4
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [("bargaining chips", "bargaining chip"), ("Ice-Creams", "ice cream"), ("gave up", "give up")],
+)
+def test_a_search_finds_another_inflection(query, found, report, visit):
+    page = visit(report)
+    page.fill("#search", query)
+    assert found in column(page, 1)
+
+
+def test_it_says_what_it_leaves_out(demo_stats, report, visit, tmp_path):
+    write_report(demo_stats, tmp_path / "report.html", top=30)
+    page, total = visit(tmp_path / "report.html"), len(extract(demo_stats, top=0))
+    assert f"only the top 30 of {total}" in page.inner_text("#extent")
+    page.fill("#search", "zebra")
+    assert f"{total - 30} more that the page leaves out" in page.inner_text("#shown")
+    assert re.search(r"holds all \d+ expressions", report.read_text("utf-8"))
+
+
+def test_next_leads_to_the_first_of_the_new_rows(report, visit):
+    page = visit(report)
+    page.set_viewport_size({"width": 800, "height": 400})
+    page.click("#next")
+    assert page.inner_text("#shown").startswith("26 to 50 of ")
+    assert len(column(page, 1)) == 25
+    playwright.expect(page.locator(".opener").first).to_be_in_viewport()
+    playwright.expect(page.locator(".opener").first).to_be_focused()
+
+
+def test_the_list_is_still_filtered_after_coming_back(report, visit):
+    page = visit(report)
+    page.fill("#search", "station")
+    before = column(page, 1)
+    page.goto("data:text/html,elsewhere")
+    page.go_back()
+    assert (page.input_value("#search"), column(page, 1)) == ("station", before)
+    assert all("station" in text for text in before)
+
+
+def test_choices_survive_a_reload_and_train_a_model(report, demo_stats, visit, tmp_path):
+    page = visit(report)
+    terms = column(page, 1)
+    page.click("tr.expression:nth-child(1) .reject")
+    page.click("tr.expression:nth-child(2) .accept")
+    page.click("tr.expression:nth-child(2) .accept")
+    page.focus("tr.expression:nth-child(3) .opener")
+    for key in ("1", "0", "1", "ArrowUp", "Delete", "ArrowDown", "Tab", "Enter"):
+        page.keyboard.press(key)
+    page.reload()
+    labels = {terms[0]: 0, terms[2]: 1, terms[3]: 0, terms[5]: 1}
+    pressed = page.locator("[aria-pressed=true]").evaluate_all("all => all.map(b => b.ariaLabel)")
+    assert pressed == [f"{('Reject', 'Accept')[label]} {term}" for term, label in labels.items()]
+    with page.expect_download() as download:
+        page.click("#download")
+    download.value.save_as(tmp_path / "labels.csv")
+    train(demo_stats, tmp_path / "model", base="en", labels=tmp_path / "labels.csv")
+    rows = extract(demo_stats, model=tmp_path / "model")
+    assert {row["expression"]: row["label"] for row in rows if row["label"] is not None} == labels
 
 
 def test_ten_thousand_rows_come_a_page_at_a_time(long_stats, visit, tmp_path):

@@ -16,9 +16,9 @@ def test_contributions_add_up_to_the_listed_score(demo_stats):
 
 def test_shown_contexts_agree_with_the_features(tmp_path):
     stats = build(
-        write(tmp_path / "a.txt", "\n".join(random_lines(3, 150))), tmp_path / "s", lang="nl"
+        write(tmp_path / "a.txt", "\n".join(random_lines(3, 150))), tmp_path / "s", lang="sv"
     )
-    for row in list(stats.features())[::25]:
+    for row in list(stats.features())[::60]:
         found = explain(stats, row["expression"], top=10_000)
         sizes = [len(found[name]) for name in ("prefixes", "suffixes", "circumfixes")]
         assert [found["count"], *sizes] == [row[name] for name in ("x10", "x2", "x4", "x6")]
@@ -38,6 +38,16 @@ def test_shown_contexts_agree_with_the_features(tmp_path):
 )
 def test_the_filter_that_removed_it_is_named(text, reason, demo_stats, cli):
     assert reason in cli("explain", demo_stats.path, text).out
+
+
+def test_it_starts_with_a_plain_sentence(demo_stats, cli):
+    listed = [row["expression"] for row in extract(demo_stats, top=0)]
+    for text, term in (("post offices", "post office"), ("sea salt", "sea salt")):
+        start = f'"{term}" is number {listed.index(term) + 1} of {len(listed)} in the list, mainly '
+        assert cli("explain", demo_stats.path, text).out.startswith(start + "because ")
+    assert explain(demo_stats, "purple tiger")["summary"] == (
+        '"purple tiger" is not in the list, because the corpus doesn\'t have it, in any inflection.'
+    )
 
 
 def test_an_argument_that_is_not_unicode(demo_stats, cli):

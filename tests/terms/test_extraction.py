@@ -19,7 +19,7 @@ def test_a_row(demo_stats):
 
 
 def test_variants_are_one_row(demo_stats):
-    rows = [row for row in extract(demo_stats, top=0) if row["expression"].startswith("bargaining")]
+    rows = [row for row in extract(demo_stats, top=0) if "bargaining chips" in row["variants"]]
     assert [(row["expression"], row["count"]) for row in rows] == [("bargaining chip", 5)]
 
 
@@ -49,11 +49,11 @@ def test_nested_expressions_are_all_listed(tmp_path):
 
 
 def test_without_a_model_or_a_list_it_says_so(cli):
-    done = cli("extract", DEMO / "corpus.txt", "--lang", "nl", "--top", 3)
+    done = cli("extract", DEMO / "corpus.txt", "--lang", "sv", "--top", 3)
     assert "unsupervised" in done.remarks
     assert done.out.startswith("expression\tscore\t")
     assert len(done.out.splitlines()) == 4
-    assert "SVM" in extract(DEMO / "corpus.txt", lang="nl", lexicon=DEMO / "lexicon.tsv").method
+    assert "SVM" in extract(DEMO / "corpus.txt", lang="sv", lexicon=DEMO / "lexicon.tsv").method
 
 
 def test_statistics_of_another_language_are_refused(demo_stats):
@@ -74,7 +74,7 @@ def test_marks_in_an_exported_sheet_adapt_the_model(demo_stats, english, tmp_pat
     cli("extract", demo_stats.path, "-o", tmp_path / "a.csv", "--top", 0)
     rows = list(csv.reader((tmp_path / "a.csv").read_text("utf-8-sig").splitlines()))
     for row in rows:
-        row[-1] = {"the price of": "1", "ice cream": "0"}.get(row[0].lower(), row[-1])
+        row[6] = {"the price of": "1", "ice cream": "0"}.get(row[0].lower(), row[6])
     with (tmp_path / "a.csv").open("w", encoding="utf-8-sig", newline="") as file:
         csv.writer(file, delimiter=";").writerows(rows)
     options = ["--base", "en", "--labels", tmp_path / "a.csv", "-o", tmp_path / "model"]
@@ -84,9 +84,35 @@ def test_marks_in_an_exported_sheet_adapt_the_model(demo_stats, english, tmp_pat
     assert members(english(text)) == ["gave up", "ice creams"]
     adapted = pipeline_with(model=str(tmp_path / "model"))
     assert members(adapted(text)) == ["gave up", "the prices of"]
-    listed = by_text(extract(demo_stats, model=tmp_path / "model", top=0))
-    assert listed["The price of"]["known"]
-    assert "ice cream" not in listed
+    first, *others, last = extract(demo_stats, model=tmp_path / "model", top=5)
+    assert (first["expression"], first["known"], first["label"]) == ("the price of", True, 1)
+    assert [row["label"] for row in others] == [None] * 4
+    assert (last["expression"], last["score"], last["label"]) == ("ice cream", 0, 0)
+
+
+def test_labels_that_the_corpus_lacks_are_marked(demo_stats, tmp_path):
+    labels = write(tmp_path / "a.tsv", "expression\tlabel\nyaw bearing\t1\n")
+    train(demo_stats, tmp_path / "model", base="en", labels=labels)
+    assert members(pipeline_with(model=str(tmp_path / "model"))("Two yaw bearings")) == [
+        "yaw bearings"
+    ]
+
+
+def test_texts_in_memory_give_the_files_list(demo_stats):
+    lines = (DEMO / "corpus.txt").read_text("utf-8").splitlines()
+    rows = extract(texts=iter([*lines, None, float("nan")]), top=20)
+    assert [row | {"source": None} for row in rows] == [
+        row | {"source": None} for row in extract(demo_stats, top=20)
+    ]
+
+
+def test_wrong_arguments_say_what_to_pass(demo_stats):
+    texts = ["We like ice cream. " * 50, "And ice cream likes us."]
+    for wrong in (texts, texts[1:], [None], None):
+        with pytest.raises(MweError, match="texts="):
+            extract(wrong)
+    with pytest.raises(MweError, match=r"no argument 'tpo'\. Did you mean 'top'"):
+        extract(demo_stats, tpo=3)
 
 
 def test_a_fields_own_terms_lead_and_cost_little_elsewhere(shared, tmp_path, cli):
