@@ -45,4 +45,4 @@ def judge_coverage(
     is_uncovered[has_only_verbs] = (np.array(KINDS) != VERB)[:, None, None]
     missing = (expected * is_uncovered).sum((1, 2, 3)) / np.maximum(expected.sum((1, 2, 3)), 1)
     is_full = (missing <= MOST_UNCOVERED_IN_FULL_FILE) & ~has_only_verbs & kinds.any(1)
-    return ~is_uncovered.reshape(len(seen), -1), is_full
+    return ~is_uncovered.reshape(len(seen), -1) | is_full[:, None], is_full
