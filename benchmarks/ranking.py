@@ -61,7 +61,7 @@ def main(stats: Path, lexicon: list[Path]) -> None:
 
     passes_filters = has_content_edges(candidates, at) & ~is_name
     results = {
-        "SVM": precision(scorer.score_groups()[0][held_out], ~is_name),
+        "SVM": precision(scorer.probabilities()[held_out], ~is_name),
         "unsupervised": precision(unsupervised_scores(candidates, at), ~is_name),
     }
     for name, scores in peer_scores(candidates, at).items():

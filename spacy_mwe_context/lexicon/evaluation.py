@@ -15,7 +15,7 @@ from ..formats.lines import BadRecords, files_in
 from ..formats.wordlists import read_labels
 from ..stats.statistics import Statistics, open_statistics
 from .candidates import Candidates
-from .features import Describer
+from .features import Describer, Features
 from .svm import fit_svm
 
 RUNS = 5
@@ -86,7 +86,10 @@ def check_classes(targets: np.ndarray, skipped: int, paths: Sequence[Path], fewe
 
 
 def five_runs(candidates: Candidates, labelled: Labelled, feature_set: str) -> list[Run]:
-    features = Describer(candidates, feature_set, known=None)(labelled.candidates)
+    return runs_on(Describer(candidates, feature_set, known=None)(labelled.candidates), labelled)
+
+
+def runs_on(features: Features, labelled: Labelled) -> list[Run]:
     splits = StratifiedShuffleSplit(RUNS, test_size=TEST_SHARE, random_state=0)
     runs = []
     for seen, tested in splits.split(labelled.targets, labelled.targets):

@@ -1,6 +1,6 @@
-"""What the SVM sees of a candidate: named numbers, and hashed facts about its words."""
+"""What the SVM sees of a candidate: named numbers, hashed facts about its words, and a kernel."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from ..common.hashing import Table, hash_words, mix
 from ..stats.statistics import PAPER_COLUMNS
 from ..text.sentence import KINDS, NAME
 from .candidates import Candidates
+from .kernel import Kernel, Parts
 from .measures import cohesion, freedom
 
 FEATURE_SETS = ("extended", "paper")
@@ -32,6 +33,7 @@ PAPER_MEANINGS = {
 class Features:
     numbers: dict[str, np.ndarray]
     facts: dict[str, np.ndarray]  # columns under 2**HASH_BITS
+    kernel: Parts = field(default_factory=dict)
 
     def number_matrix(self) -> np.ndarray:
         return np.array(list(self.numbers.values()), np.float32).T
@@ -49,16 +51,25 @@ class Describer:
             raise MweError(f"--features must be {' or '.join(FEATURE_SETS)}, not '{feature_set}'.")
         self.candidates = candidates
         self.feature_set = feature_set
+        self.kernel = Kernel(candidates)
         self.families = _Families(candidates, known) if known is not None and len(known) else None
 
     def __call__(self, at: np.ndarray) -> Features:
+        features = self.without_reading(at)
+        return replace(features, kernel=features.kernel | self.contexts(at))
+
+    def contexts(self, at: np.ndarray) -> Parts:
+        """The parts of the kernel for which the text must be read."""
+        return {} if self.feature_set == "paper" else self.kernel.context_parts(at)
+
+    def without_reading(self, at: np.ndarray) -> Features:
         numbers = paper_numbers(self.candidates, at)
         if self.feature_set == "paper":
             return Features(numbers, {})
         numbers |= _context_ratios(self.candidates, at) | _word_numbers(self.candidates, at)
         if self.families:
             numbers |= self.families.numbers(at)
-        return Features(numbers, _facts(self.candidates, at, numbers))
+        return Features(numbers, _facts(self.candidates, at, numbers), self.kernel.word_parts(at))
 
 
 def paper_numbers(candidates: Candidates, at: np.ndarray) -> dict[str, np.ndarray]:

@@ -1,6 +1,7 @@
 """Scoring a corpus's candidates: by an SVM that learns on that corpus, or without one."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.special import expit
@@ -12,7 +13,8 @@ from ..stats.statistics import CANDIDATE_SIZES
 from ..text.sentence import KINDS, NAME, UNKNOWN_KIND
 from .candidates import Candidates
 from .features import Describer, Features
-from .linear import Linear
+from .kernel import CONTEXT_LENGTHS, Parts
+from .linear import Linear, scaled_mean
 from .measures import unsupervised_scores
 from .svm import fit_svm
 
@@ -20,7 +22,8 @@ FEWEST_POSITIVES = 3
 CALIBRATION_FOLDS = 3
 NEGATIVES_PER_POSITIVE = 25
 FEWEST_NEGATIVES = 2_000  # of each size
-MOST_EXAMPLES = 200_000
+MOST_EXAMPLES = 100_000
+MOST_READ = 100_000  # the likeliest candidates, whose contexts are read from the text
 POSITIVE_WEIGHT = 1.0
 LABELLED_NEGATIVE_WEIGHT = 3.0
 # No list is complete, so calibration takes expressions to be commoner than the listed ones are.
@@ -28,37 +31,75 @@ LEAST_EXPRESSION_SHARE = 0.02
 UNLISTED_PER_LISTED = 1.0
 
 
-@dataclass(frozen=True)
+@dataclass
 class Scorer:
-    describe: Describer
-    svm: Linear | None  # scaled so that its output is in log odds; None is unsupervised
-    size_offsets: np.ndarray
-    kind_svm: Linear | None
-    kinds: np.ndarray  # what the outputs of `kind_svm` stand for
-    positives: int
+    """Its arrays have an item a group of the candidates."""
 
-    def score(self, at: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each candidate's probability of being an expression, and its likeliest kind."""
-        candidates = self.describe.candidates
-        is_name = candidates.is_name[candidates.group_of[at]]
-        scores = unsupervised_scores(candidates, at)
-        kinds = np.zeros(len(at), np.uint8)
-        if self.svm:
-            features = self.describe(at)
-            odds = self.svm.decisions(features)[:, 0] + self.size_offsets[candidates.sizes[at]]
-            # Lists have few of a corpus's names, so the SVM learns to reject them.
-            scores = np.maximum(expit(odds), scores * is_name)
-            if self.kind_svm:
-                votes = self.kind_svm.decisions(features)
-                kinds = self.kinds[votes.argmax(1) if votes.shape[1] > 1 else (votes[:, 0] > 0) * 1]
-        return scores.astype(np.float32), np.where(is_name, np.uint8(KINDS.index(NAME)), kinds)
+    describe: Describer
+    known: Table
+    positives: np.ndarray  # the groups that it learned from as expressions
+    svm: Linear | None = None  # scaled so that its output is in log odds; None is unsupervised
+    size_offsets: np.ndarray = field(default_factory=lambda: np.zeros(0))
+    usual_contexts: float = 0  # what the contexts of an unlisted candidate add, on average
+    # The groups whose own contexts were read. The rest are taken to have usual ones.
+    _read: np.ndarray = field(default_factory=lambda: np.zeros(0, np.intp))
 
     def probabilities(self) -> np.ndarray:
-        return self.score_groups()[0]
+        """Of being an expression."""
+        return self._scored(with_kinds=False)[0]
 
     def score_groups(self) -> tuple[np.ndarray, np.ndarray]:
-        scores, kinds = zip(*map(self.score, self.describe.candidates.blocks()), strict=True)
-        return np.concatenate(scores), np.concatenate(kinds)
+        """The probabilities, and the likeliest kinds."""
+        return self._scored(with_kinds=True)
+
+    def parts_of_odds(self, group: int) -> tuple[float, Features]:
+        """Once the groups are scored: the log odds that one starts from, and what adds to them."""
+        assert self.svm
+        at = self.describe.candidates.commonest[[group]]
+        start = self.svm.intercepts[0] + self.size_offsets[self.describe.candidates.sizes[at[0]]]
+        if group in self._read:
+            return float(start), self.describe(at)
+        return float(start + self.usual_contexts), self.describe.without_reading(at)
+
+    def _scored(self, with_kinds: bool) -> tuple[np.ndarray, np.ndarray]:
+        candidates = self.describe.candidates
+        scores = np.concatenate([unsupervised_scores(candidates, at) for at in candidates.blocks()])
+        kinds, odds = np.zeros(len(scores), np.uint8), np.zeros(len(scores))
+        if self.svm:
+            kind_of = self._kind_guesser() if with_kinds else None
+            for at in candidates.blocks():
+                features, groups = self.describe.without_reading(at), candidates.group_of[at]
+                offsets = self.size_offsets[candidates.sizes[at]] + self.usual_contexts
+                odds[groups] = self.svm.decisions(features)[:, 0] + offsets
+                if kind_of:
+                    kinds[groups] = kind_of(features)
+            self._read = np.argsort(-odds, kind="stable")[:MOST_READ].copy()
+            contexts = self.describe.contexts(candidates.commonest[self._read])
+            odds[self._read] += _added_by(contexts, self.svm) - self.usual_contexts
+            # Lists have few of a corpus's names, so the SVM learns to reject them.
+            scores = np.maximum(expit(odds), scores * candidates.is_name)
+        kinds[candidates.is_name] = KINDS.index(NAME)
+        return scores.astype(np.float32), kinds
+
+    def _kind_guesser(self) -> Callable[[Features], np.ndarray] | None:
+        candidates = self.describe.candidates
+        kinds = self.known["kind"][self.known.find(candidates.keys[self.positives])]
+        has_kind = kinds != KINDS.index(UNKNOWN_KIND)
+        classes = np.unique(kinds[has_kind])
+        if len(classes) < 2:
+            return None
+        examples = self.describe.without_reading(candidates.commonest[self.positives[has_kind]])
+        svm = fit_svm(replace(examples, kernel={}), kinds[has_kind])
+
+        def kind_of(features: Features) -> np.ndarray:
+            votes = svm.decisions(replace(features, kernel={}))
+            return classes[votes.argmax(1) if votes.shape[1] > 1 else (votes[:, 0] > 0) * 1]
+
+        return kind_of
+
+
+def _added_by(contexts: Parts, svm: Linear) -> np.ndarray | int:
+    return sum(part @ svm.kernel_weights[name][:, 0] for name, part in contexts.items())
 
 
 def learn_scorer(
@@ -80,7 +121,7 @@ def learn_scorer(
     is_positive = is_known & (known["kind"][rows] != KINDS.index(NAME)) & usable
     is_unknown = ~is_known & ~is_rejected & usable
     positives, labelled = np.flatnonzero(is_positive), np.flatnonzero(is_rejected & usable)
-    unsupervised = Scorer(describe, None, np.zeros(0), None, np.zeros(0), len(positives))
+    unsupervised = Scorer(describe, known, positives)
     if min(len(positives), len(labelled) + is_unknown.sum()) < FEWEST_POSITIVES:
         return unsupervised
 
@@ -100,8 +141,9 @@ def learn_scorer(
 
     features = describe(at)
     svm, offsets = _calibrated(features, targets, weights, natural_weights)
-    kind_svm, kinds = _kind_svm(describe, positives, known["kind"][rows[positives]])
-    return replace(unsupervised, svm=svm, size_offsets=offsets, kind_svm=kind_svm, kinds=kinds)
+    contexts = {name: part for name, part in features.kernel.items() if name in CONTEXT_LENGTHS}
+    usual = float(np.sum(_added_by(contexts, svm) * ~targets)) / np.count_nonzero(~targets)
+    return replace(unsupervised, svm=svm, size_offsets=offsets, usual_contexts=usual)
 
 
 def _draw_negatives(
@@ -123,29 +165,18 @@ def _draw_negatives(
 def _calibrated(
     features: Features, targets: np.ndarray, weights: np.ndarray, natural_weights: np.ndarray
 ) -> tuple[Linear, np.ndarray]:
-    """Platt scaling on out-of-fold decisions, with an offset for each size."""
-    decisions = np.zeros(len(targets))
+    """Platt scaling on out-of-fold decisions, with an offset for each size.
+
+    The SVM is the mean of the folds' SVMs.
+    """
+    decisions, svms = np.zeros(len(targets)), []
     folds = StratifiedKFold(CALIBRATION_FOLDS, shuffle=True, random_state=0)
     for seen, unseen in folds.split(targets, targets):
-        decisions[unseen] = fit_svm(features, targets, weights, seen).decisions(features)[unseen, 0]
+        svms.append(fit_svm(features, targets, weights, seen))
+        decisions[unseen] = svms[-1].decisions(features)[unseen, 0]
     sizes = np.eye(CANDIDATE_SIZES.stop)[features.numbers["x9"]]
     platt = LogisticRegression(max_iter=500).fit(
         np.column_stack([decisions, sizes]), targets, natural_weights / natural_weights.mean()
     )
     # A handful of examples can give any slope, and a negative one would turn the ranking over.
-    slope = np.float32(max(platt.coef_[0, 0], 1))
-    svm = fit_svm(features, targets, weights)
-    intercepts = slope * svm.intercepts + platt.intercept_.astype(np.float32)
-    scaled = Linear(svm.means, slope * svm.number_weights, slope * svm.fact_weights, intercepts)
-    return scaled, platt.coef_[0, 1:]
-
-
-def _kind_svm(
-    describe: Describer, groups: np.ndarray, kinds: np.ndarray
-) -> tuple[Linear | None, np.ndarray]:
-    has_kind = kinds != KINDS.index(UNKNOWN_KIND)
-    classes = np.unique(kinds[has_kind])
-    if len(classes) < 2:
-        return None, classes
-    features = describe(describe.candidates.commonest[groups[has_kind]])
-    return fit_svm(features, kinds[has_kind]), classes
+    return scaled_mean(svms, max(platt.coef_[0, 0], 1), platt.intercept_[0]), platt.coef_[0, 1:]

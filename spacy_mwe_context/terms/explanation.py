@@ -140,12 +140,11 @@ def _score(ranking: Ranking, index: int | None, term: np.ndarray) -> dict[str, A
     parts = {name: float(part[0]) for name, part in unsupervised_parts(candidates, at).items()}
     if not scorer.svm or np.isclose(np.prod(list(parts.values())), score):
         return result | {"factors": parts}
-    features = scorer.describe(at)
+    baseline, features = scorer.parts_of_odds(group.item())
     values = {name: float(column[0]) for name, column in features.numbers.items()}
     added = [
         {"feature": name, "value": values.get(name), "adds": float(column[0])}
         for name, column in scorer.svm.contributions(features).items()
     ]
-    baseline = float(scorer.svm.intercepts[0] + scorer.size_offsets[candidates.sizes[at[0]]])
     added.sort(key=lambda part: -abs(part["adds"]))  # type: ignore[arg-type]
     return result | {"baseline": baseline, "contributions": added}

@@ -73,7 +73,7 @@ class Ranking:
     def method(self, rank: str) -> str:
         if rank in CLASSIC_RANKS:
             return f"Noun phrases, ranked by {rank}."
-        count = self.scorer.positives
+        count = len(self.scorer.positives)
         cause = (
             f"only {count} known expressions occur"
             if len(self.knowledge.known)

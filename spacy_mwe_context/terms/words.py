@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..common.hashing import POSITION_WEIGHTS, Table, hash_words
+from ..common.hashing import Table, hash_words
 from ..languages import Forms, Habits, habits_of
+from ..lexicon.occurrences import Occurrences, occurrences
 from ..matching.wordtypes import Vocabulary
 from ..stats.scanning import Stretch, stretches
 from ..stats.shards import Shard
@@ -19,8 +20,6 @@ _PARTS = {"NOUN": NOUN, "PROPN": NOUN, "X": NOUN, "": NOUN, "ADJ": ADJECTIVE, "V
 LONGEST_WORD = 60
 # A word that is usually a verb is a noun in this corpus, if it follows a determiner this often.
 LEAST_NOUN_SHARE = 0.1
-
-Occurrences = tuple[int, np.ndarray, np.ndarray]  # a size, rows of a table of keys, and places
 
 
 class Words:
@@ -68,17 +67,7 @@ class Words:
 
     def occurrences(self, words: np.ndarray, keys: Table, longest: int) -> Iterator[Occurrences]:
         """Where the stem keys of a table occur among the `words` of a stretch's places."""
-        stems = self.stems[words]
-        places = np.flatnonzero(stems)
-        running = np.zeros(len(places), np.uint64)
-        for size in range(1, longest + 1):
-            following = stems[places + size - 1]
-            goes_on = following != 0
-            places = places[goes_on]
-            running = running[goes_on] + following[goes_on] * POSITION_WEIGHTS[size - 1]
-            rows = keys.find(running)
-            found = np.flatnonzero(rows < len(keys))
-            yield size, rows[found], places[found]
+        return occurrences(self.stems[words], keys, range(1, longest + 1))
 
     def _describe(self, rows: np.ndarray, vocabulary: Vocabulary | None) -> tuple[np.ndarray, ...]:
         words = self._texts.take(rows).tolist()

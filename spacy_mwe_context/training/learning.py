@@ -7,6 +7,7 @@ import numpy as np
 
 from ..common.progress import with_progress
 from ..languages import Habits
+from ..lexicon.vectors import context_vectors
 from ..matching.choosing import choose
 from ..matching.lexicon import Lexicon
 from ..matching.trie import MEMBER_BITS
@@ -21,7 +22,7 @@ from .descent import VECTOR_WIDTH, Descent, Rates
 from .examples import Examples
 from .folds import HELD_OUT
 from .trust import with_trust
-from .vocabulary import context_vectors, learn_vocabulary
+from .vocabulary import learn_vocabulary
 
 FEWEST_STEPS = 250
 WARM_UP_STEPS = 20

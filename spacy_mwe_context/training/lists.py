@@ -92,4 +92,4 @@ def learn_lexicon(
     scorer = learn_scorer(candidates, positives, lists.rejected, features)
     scores, kinds = scorer.score_groups()
     lexicon = compile_lexicon(candidates, scores, kinds, known.plus(gold.named), lists.rejected)
-    return lexicon, scorer.positives
+    return lexicon, len(scorer.positives)
