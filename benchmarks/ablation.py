@@ -22,9 +22,9 @@ from spacy_mwe_context.lexicon.compiling import empty_lexicon
 from spacy_mwe_context.matching.lexicon import NGRAM_MEASURES, Lexicon
 from spacy_mwe_context.model.model import Model
 from spacy_mwe_context.model.saving import SavedModel
+from spacy_mwe_context.text.folds import FOLDS, chunks_by_fold
 from spacy_mwe_context.text.sentence import Sentence
 from spacy_mwe_context.training.examples import Examples
-from spacy_mwe_context.training.folds import FOLDS, chunks_by_fold
 from spacy_mwe_context.training.learning import learn_tagger
 
 

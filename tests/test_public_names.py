@@ -44,7 +44,7 @@ FLAGS = {
     "report": "--output -o --labels --top --rank --names --features --model --lexicon "
     "--encoding --skip-bad",
     "teach": "--gold --output -o --lang --encoder --words --epochs --precision --unit "
-    "--encoding --text-field --skip-bad",
+    "--encoding --text-field --skip-bad --save --lexicon --base --layers --tuning-words --cache",
 }
 CONFIG_KEYS = {
     "mwe_context": "model spans_key threshold merge labels include exclude scorer overlaps",

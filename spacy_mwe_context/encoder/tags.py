@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -57,9 +58,10 @@ class Reading:
     def _group(self, name: str) -> np.ndarray:
         return self._logits[:, self._outputs.columns(name)]
 
-    def _chances(self, roles: str) -> list[float]:
+    def _chances(self, roles: str, family: str = "") -> list[float]:
         """For each word, and for one more after the last, of having a tag with such a role."""
-        return [*(self._tags @ [tag[0] in roles for tag in self._outputs.tags]).tolist(), 0.0]
+        is_meant = [tag[0] in roles and tag.endswith(family) for tag in self._outputs.tags]
+        return [*(self._tags @ is_meant).tolist(), 0.0]
 
     @property
     def parts_of_speech(self) -> list[str]:
@@ -76,10 +78,12 @@ class Reading:
         The tags of one expression rise and fall together, so its score is that of its weakest.
         """
         scores: dict[tuple[int, ...], float] = {}
-        for begin, inside, gap in (("B", "I", "obi"), ("b", "i", "")):
-            chances = map(self._chances, (begin, inside, gap))
-            for members, score in _paths(*chances, least=max(least, 0.01)):  # type: ignore[misc]
-                scores[members] = min(scores.get(members, 0) + score, 1)
+        for family, (begin, inside, gap) in product(FAMILIES, (("B", "I", "obi"), ("b", "i", ""))):
+            begins = self._chances(begin, family)
+            if max(begins) >= least:
+                paths = _paths(begins, self._chances(inside, family), self._chances(gap), least)
+                for members, score in paths:
+                    scores[members] = min(scores.get(members, 0) + score, 1)
         return [self.named(members, score) for members, score in sorted(scores.items())]
 
     def named(self, members: tuple[int, ...], score: float) -> Expression:
@@ -95,16 +99,20 @@ class Reading:
 def _paths(
     begins: list[float], continues: list[float], skips: list[float], least: float
 ) -> Iterator[tuple[tuple[int, ...], float]]:
+    # For each word, the chance that a member comes there, or after a gap that starts there.
+    goes_on = list(continues)
+    for at in reversed(range(len(goes_on) - 1)):
+        goes_on[at] += min(skips[at], goes_on[at + 1])
     for first, chance in enumerate(begins):
         paths: list[tuple[tuple[int, ...], float]] = [((first,), chance)] if chance >= least else []
         at = first
         while paths:
             at += 1
-            stops = 1 - continues[at] - skips[at]
+            stops = 1 - goes_on[at]
             for members, score in paths:
                 if len(members) > 1 and members[-1] == at - 1 and stops >= least:
                     yield members, min(score, stops)
             longer = [((*members, at), min(score, continues[at])) for members, score in paths]
-            gapped = [(members, min(score, skips[at])) for members, score in paths]
+            gapped = [(members, min(score, skips[at], goes_on[at] - continues[at])) for members, score in paths]
             alive = [path for path in longer + gapped if path[1] >= least]
             paths = sorted(alive, key=lambda path: -path[1])[:MOST_PATHS]

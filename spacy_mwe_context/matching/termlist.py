@@ -39,6 +39,9 @@ class TermList:
         proposals = []
         for window, matches, rows in self.matches(batch):
             scores = self.entries["score"][rows].astype(np.float32)
+            if batch.word_types.habits.has_free_order:
+                keys = self.entries["keys"][rows]
+                scores[matches.have_closer_twins(keys, np.arange(len(rows)))] = -1
             kept = passing(window, matches, scores, threshold)
             columns = (self.entries[name][rows[kept]] for name in ("kind", "keys", "type"))
             is_certain, omits_articles = (np.full(len(kept), v) for v in (self.is_certain, False))

@@ -63,6 +63,16 @@ class Matches:
     def take(self, at: np.ndarray) -> "Matches":
         return Matches(*(column[at] for column in vars(self).values()))
 
+    def have_closer_twins(self, entry_keys: np.ndarray, among: np.ndarray) -> np.ndarray:
+        """Whether another match of the same entry shares an edge with each, and has less in its gaps."""
+        has_twin = np.zeros(len(self), bool)
+        gap_words = (self.last - self.first - self.sizes)[among]
+        for edge in (self.first, self.last):
+            twins = entry_keys[among] + edge[among].astype(np.uint64)
+            order = np.lexsort((gap_words, twins))
+            has_twin[among[order[1:]]] |= twins[order[1:]] == twins[order[:-1]]
+        return has_twin
+
 
 @lru_cache(maxsize=4096)
 def _offsets(members: int) -> tuple[int, ...]:

@@ -64,14 +64,8 @@ def _links(view: View) -> np.ndarray:
 
 
 def _has_closer_twin(view: View) -> np.ndarray:
-    """Another match of the same entry shares an edge with it, and has less in its gaps."""
-    has_twin = np.zeros(len(view.matches), bool)
-    listed = np.flatnonzero(view.is_listed | (view.usage_rows[:, 0] < len(view.inventory.usage)))
-    for edge in (view.matches.first, view.matches.last):
-        twins = view.entry_keys[listed] + edge[listed].astype(np.uint64)
-        order = np.lexsort((view.gap_words[listed], twins))
-        has_twin[listed[order[1:]]] |= twins[order[1:]] == twins[order[:-1]]
-    return has_twin
+    is_known = view.is_listed | (view.usage_rows[:, 0] < len(view.inventory.usage))
+    return view.matches.have_closer_twins(view.entry_keys, np.flatnonzero(is_known))
 
 
 GROUPS = (

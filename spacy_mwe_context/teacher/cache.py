@@ -14,8 +14,8 @@ from ..common.progress import with_progress
 from ..common.storage import fingerprint, new_file, new_folder
 from ..encoder.network import Network
 from ..encoder.tags import Reading
+from ..text.folds import HELD_OUT, chunks_by_fold
 from ..text.sentence import Sentence
-from ..training.folds import HELD_OUT, chunks_by_fold
 from .lessons import Tuning
 from .tuning import fine_tune
 

@@ -12,10 +12,10 @@ from ..tagger.network import Features
 from ..tagger.numbers import PARTLY_MARKED_FILE, YES
 from ..tagger.tagger import Describer, Design
 from ..tagger.view import GOLD, MODEL_LABELLED, PARTLY_MARKED, View, candidates
+from ..text.folds import FOLDS
 from ..text.sentence import KINDS, NAME
 from .coverage import SORTS, judge_coverage, sorts_of
 from .examples import Chunk, Examples
-from .folds import FOLDS
 from .inventory import Tally
 from .marks import Marks
 

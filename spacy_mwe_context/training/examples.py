@@ -13,9 +13,9 @@ from spacy.parts_of_speech import NAMES
 from ..matching.items import ATTRIBUTES, Syntax
 from ..matching.proposals import Batch
 from ..matching.wordtypes import WordTypes
+from ..text.folds import chunks_by_fold
 from ..text.sentence import Expression, Sentence
 from ..text.spans import doc_of
-from .folds import chunks_by_fold
 
 MOST_PARSED_CHUNKS = 600  # of each file: parsing takes far longer than learning
 

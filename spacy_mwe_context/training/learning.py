@@ -15,12 +15,12 @@ from ..matching.wordtypes import FIRST_WORD_ROW, Vocabulary, WordTypes
 from ..stats.statistics import Statistics
 from ..tagger.tagger import Design, Tagger, Tagging
 from ..tagger.view import MODEL_LABELLED
+from ..text.folds import HELD_OUT
 from .calibration import LOWEST_SCORE, UNCHANGED, Calibration, calibrate
 from .course import Course
 from .coverage import SORTS
 from .descent import VECTOR_WIDTH, Descent, Rates
 from .examples import Examples
-from .folds import HELD_OUT
 from .trust import with_trust
 from .vocabulary import learn_vocabulary
 

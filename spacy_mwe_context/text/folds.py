@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain, count, islice
 
-from ..text.sentence import Sentence
+from .sentence import Sentence
 
 FOLDS = 5
 HELD_OUT = FOLDS - 1  # calibrates the tagger, so the teacher must never see it
