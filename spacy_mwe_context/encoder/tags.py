@@ -16,6 +16,7 @@ PARTS_OF_SPEECH = (
     *("NOUN", "PROPN", "ADJ", "NUM", "VERB", "ADV", "ADP", "AUX", "CCONJ", "DET", "INTJ"),
     *("PART", "PRON", "PUNCT", "SCONJ", "SYM", "X"),
 )
+WIDEST_GAP_WITHOUT_VERB = 2
 MOST_PATHS = 50  # from one first word, so that an unsure model can't take exponential time
 
 
@@ -53,7 +54,7 @@ class Reading:
         self._logits, self._outputs = logits.astype(np.float32), outputs
         tags = self._group("tags")
         tags = np.exp(tags - tags.max(1, keepdims=True))
-        self._tags = tags / tags.sum(1, keepdims=True)
+        self._tags = _without_strays(tags / tags.sum(1, keepdims=True), outputs.tags)
 
     def _group(self, name: str) -> np.ndarray:
         return self._logits[:, self._outputs.columns(name)]
@@ -83,7 +84,9 @@ class Reading:
             if max(begins) >= least:
                 paths = _paths(begins, self._chances(inside, family), self._chances(gap), least)
                 for members, score in paths:
-                    scores[members] = min(scores.get(members, 0) + score, 1)
+                    gap = members[-1] + 1 - members[0] - len(members)
+                    if family == "verbs" or gap <= WIDEST_GAP_WITHOUT_VERB:
+                        scores[members] = min(scores.get(members, 0) + score, 1)
         return [self.named(members, score) for members, score in sorted(scores.items())]
 
     def named(self, members: tuple[int, ...], score: float) -> Expression:
@@ -94,6 +97,21 @@ class Reading:
         kind = np.where(is_possible, self._group("kinds")[rows].sum(0), -np.inf).argmax()
         type_ = outputs.types[self._group("types")[rows].sum(0).argmax()]
         return Expression(members, outputs.kinds[kind], type_ * (family == "verbs"), score)
+
+
+def _without_strays(chances: np.ndarray, tags: Sequence[str]) -> np.ndarray:
+    """A word is inside an expression within a gap at most as surely as one has begun there.
+
+    Text that leaves a family unmarked puts no check on that family's tags, so they can drift.
+    """
+    for family in FAMILIES:
+        begin, inside = tags.index(f"b {family}"), tags.index(f"i {family}")
+        support = 0.0
+        for word, (begins, goes_on) in enumerate(chances[:, [begin, inside]].tolist()):
+            if goes_on > support:
+                chances[word, inside] = support
+            support = max(begins, min(goes_on, support))
+    return chances / np.maximum(chances.sum(1, keepdims=True), 1e-9)
 
 
 def _paths(
@@ -113,6 +131,9 @@ def _paths(
                 if len(members) > 1 and members[-1] == at - 1 and stops >= least:
                     yield members, min(score, stops)
             longer = [((*members, at), min(score, continues[at])) for members, score in paths]
-            gapped = [(members, min(score, skips[at], goes_on[at] - continues[at])) for members, score in paths]
+            gapped = [
+                (members, min(score, skips[at], goes_on[at] - continues[at]))
+                for members, score in paths
+            ]
             alive = [path for path in longer + gapped if path[1] >= least]
             paths = sorted(alive, key=lambda path: -path[1])[:MOST_PATHS]

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +12,9 @@ import torch
 
 from ..common.hashing import hash_words
 from ..common.progress import with_progress
-from ..common.storage import fingerprint, new_file, new_folder
-from ..encoder.network import Network
-from ..encoder.tags import Reading
+from ..common.storage import fingerprint, new_file, new_folder, read_json
+from ..encoder.network import OUTPUTS, Network
+from ..encoder.tags import Outputs, Reading
 from ..text.folds import HELD_OUT, chunks_by_fold
 from ..text.sentence import Sentence
 from .lessons import Tuning
@@ -43,12 +44,17 @@ class Reader:
 
     def __init__(self, teacher: Path, bfloat16: bool) -> None:
         self._folder = teacher.with_name(f"{teacher.name}-readings")
-        self._network = Network.load(teacher)
-        if bfloat16:
-            self._network.encoder.to(torch.bfloat16)
+        self._teacher, self._bfloat16 = teacher, bfloat16
+        self._outputs = Outputs(**read_json(teacher / OUTPUTS))
         self._kept: dict[int, np.ndarray] = {}
         for path in self._folder.glob("*.keys.npy"):
             self._index(path)
+
+    @cached_property
+    def _network(self) -> Network:
+        network = Network.load(self._teacher)
+        network.encoder.to(torch.bfloat16 if self._bfloat16 else torch.float32)
+        return network
 
     def read(self, sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, Reading]]:
         for start in with_progress(range(0, len(sentences), PART_SENTENCES), "Labelling"):
@@ -57,7 +63,7 @@ class Reader:
             if new := {key: s for key, s in zip(keys, part, strict=True) if key not in self._kept}:
                 self._keep(list(new), self._network.read(list(new.values())))
             for key, sentence in zip(keys, part, strict=True):
-                yield sentence, Reading(self._kept[key], self._network.outputs)
+                yield sentence, Reading(self._kept[key], self._outputs)
 
     def _keep(self, keys: list[int], logits: list[np.ndarray]) -> None:
         # The keys come last, since they are the sign that the part is whole.
