@@ -139,7 +139,7 @@ def explain(
         shown = [
             (n, f"{adds:+.2f}") for n, adds in signals if abs(adds) >= LEAST_SHOWN_CONTRIBUTION
         ]
-        print_table(("signal", "against the terms near the top"), shown)
+        print_table(("signal", "adds to its score in the list"), shown)
         print()
     if "reason" in found:
         print(f"{found['expression']} is no candidate for the SVM: {found['reason']}")

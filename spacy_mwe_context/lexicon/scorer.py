@@ -108,6 +108,7 @@ def learn_scorer(
     rejected: np.ndarray | None = None,
     feature_set: str = "extended",
     may_learn_from: np.ndarray | None = None,
+    most_examples: int = MOST_EXAMPLES,
 ) -> Scorer:
     """`rejected` has stem keys that were labelled 0, and `may_learn_from` an item a group.
 
@@ -128,9 +129,9 @@ def learn_scorer(
     random = np.random.default_rng(0)
     share = len(positives) / usable.sum()
     assumed = min(max(LEAST_EXPRESSION_SHARE, (1 + UNLISTED_PER_LISTED) * share), 0.5)
-    positives = np.sort(random.permutation(positives)[: MOST_EXAMPLES // 4])
-    labelled = np.sort(random.permutation(labelled)[: MOST_EXAMPLES // 4])
-    drawn, stand_for = _draw_negatives(candidates, positives, is_unknown, random)
+    positives = np.sort(random.permutation(positives)[: most_examples // 4])
+    labelled = np.sort(random.permutation(labelled)[: most_examples // 4])
+    drawn, stand_for = _draw_negatives(candidates, positives, is_unknown, random, most_examples)
     at = candidates.commonest[np.concatenate([positives, labelled, drawn])]
     parts = [len(positives), len(labelled), len(drawn)]
     targets = np.repeat([True, False, False], parts)
@@ -147,11 +148,15 @@ def learn_scorer(
 
 
 def _draw_negatives(
-    candidates: Candidates, positives: np.ndarray, pool: np.ndarray, random: np.random.Generator
+    candidates: Candidates,
+    positives: np.ndarray,
+    pool: np.ndarray,
+    random: np.random.Generator,
+    most_examples: int,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Groups matched for size and leaning to common ones, and how many each stands for."""
     sizes = candidates.sizes[candidates.commonest]
-    per_positive = min(NEGATIVES_PER_POSITIVE, MOST_EXAMPLES / len(positives) - 1)
+    per_positive = min(NEGATIVES_PER_POSITIVE, most_examples / len(positives) - 1)
     chances = np.zeros(len(pool))
     for size in CANDIDATE_SIZES:
         wanted = max(per_positive * np.count_nonzero(sizes[positives] == size), FEWEST_NEGATIVES)

@@ -23,6 +23,7 @@ from .words import Words
 CLASSIC_RANKS = ("c-value", *ASSOCIATIONS)
 RANKS = ("terms", "general", *CLASSIC_RANKS)
 UNLABELLED = -1
+SVM_EXAMPLES = 30_000  # fewer than `train` uses, since someone is waiting
 # The sum of the signals that is shown as 0.5, and how far from it 0.73 lies.
 MIDDLE_SUM, SUM_SCALE = 4, 4
 # An expression this many times as common as in general text counts as half specific.
@@ -47,7 +48,9 @@ class Ranking:
     ) -> None:
         self.candidates, self.knowledge, self.stats = candidates, knowledge, candidates.stats
         known = knowledge.known
-        self.scorer = learn_scorer(candidates, known, knowledge.rejected)
+        self.scorer = learn_scorer(
+            candidates, known, knowledge.rejected, most_examples=SVM_EXAMPLES
+        )
         probabilities = self.scorer.probabilities()
         self.words = Words(self.stats, knowledge.habits, knowledge.vocabulary)
         listed = known.column("keys")[~known.column("needs_filler")]

@@ -11,6 +11,7 @@ from .words import ARTICLE, LINK, OTHER, SYMBOL
 
 WEIGHTS = {
     "frequency": 1,
+    "cohesion": 1,
     "documents": 0.25,
     "variety of neighbours": 1,
     "special words": 0.5,
@@ -30,6 +31,7 @@ NESTED_WORTH = 0.25  # of an occurrence inside a longer phrase, against one that
 USUAL_RATE_FLOOR = 1e-5
 RAREST_RATE = 1e-6
 TYPICAL_RATE = 1e-4
+USUAL_NPMI = 0.5
 _KIND_DISTANCES = {"NOUN": 0, NAME: 0, "ADJ": 1}
 OTHER_KIND_DISTANCE = 3
 
@@ -66,7 +68,13 @@ class Signals:
         is_function = np.isin(terms.lexis.parts, (OTHER, LINK, ARTICLE, SYMBOL))
         is_fragment = (is_function[first] | is_function[last]) & (terms.share("modifier", at) == 0)
         distances = np.array([_KIND_DISTANCES.get(kind, OTHER_KIND_DISTANCE) for kind in KINDS])
+        # Normalised PMI means little at a low count. At a high one, it keeps "good thing" down.
+        counts = terms.counts[at].astype(float)
+        log_rate = np.log(counts / (terms.lexis.stats.word_count + 1))
+        pmi = log_rate - lengths * mean(np.log(self._rates))
+        npmi = np.where(lengths > 1, pmi / -log_rate / np.maximum(lengths - 1, 1), USUAL_NPMI)
         values = {
+            "cohesion": np.log(counts) * (npmi - USUAL_NPMI),
             "frequency": np.log(terms.tallies["whole"][at] + NESTED_WORTH * terms.counts[at]),
             "documents": np.log(terms.tallies["documents"][at]),
             "variety of neighbours": np.log(terms.variety(at)),

@@ -11,11 +11,15 @@ from .phrases import LONGEST_TERM
 from .ranking import Ranking
 from .selection import Selection, described
 
-PEERS = 100  # a signal is judged against its median among so many of the best terms
+# The reasons for a high place are where a term beats the usual one, and for any other place where
+# it falls short of the high ones.
+HIGH_SHARE, LEAST_HIGH = 0.05, 20
+SAMPLED_TERMS = 1_000
 LEAST_DIFFERENCE = 0.25
-# What it means when a signal adds more than among those, and less.
+# What it means when a signal adds more than that, and less.
 _MEANINGS = {
     "frequency": ("it is common as a whole phrase", "it is seldom a whole phrase"),
+    "cohesion": ("its words stick together", "its words are common apart"),
     "documents": ("many documents have it", "few documents have it"),
     "variety of neighbours": ("its neighbours vary", "it often has the same word beside it"),
     "special words": ("its words are special to this corpus", "its words are as common elsewhere"),
@@ -31,10 +35,10 @@ _MEANINGS = {
     ),
     "in the dictionary": ("a dictionary lists it", "no dictionary lists it"),
     "SVM": ("it is used as known expressions are", "it is used unlike known expressions"),
-    "length": ("it is short", "its length is unusual for a term"),
-    "linking words": ("it has no linking word", "it has a linking word"),
-    "capitals": ("it has no capitals", "it ends like a name"),
-    "no noun phrase": ("it is a noun phrase", "it is no noun phrase"),
+    "length": ("", "its length is unusual for a term"),
+    "linking words": ("", "it has a linking word"),
+    "capitals": ("", "it ends like a name"),
+    "no noun phrase": ("", "it is no noun phrase"),
     "your labels": ("it is like what you accepted", "it is like what you rejected"),
 }
 
@@ -45,27 +49,29 @@ def verdict_on(ranking: Ranking, term: np.ndarray) -> dict[str, Any]:
     is_name, is_single = row["kind"] == NAME, bool(ranking.terms.sizes[term] == 1)
     order = Selection(0, names=is_name, min_words=2 - is_single).apply(ranking).terms
     position = int(np.flatnonzero(order == term)[0]) + 1
-    usual = ranking.signals(order[:PEERS])
-    signals = {n: float(v[0] - np.median(usual[n])) for n, v in ranking.signals(term).items()}
-    signals = dict(sorted(signals.items(), key=lambda pair: -pair[1]))
+    high = order[: max(int(HIGH_SHARE * len(order)), LEAST_HIGH)]
+    is_high = position <= len(high)
+    peers = order if is_high else high
+    usual = ranking.signals(peers[:: 1 + len(peers) // SAMPLED_TERMS])
+    signals = {name: float(values[0]) for name, values in ranking.signals(term).items()}
+    leads = {name: value - float(np.median(usual[name])) for name, value in signals.items()}
     options = " --names" * is_name + " --min-words 1" * is_single
     place = f"number {position:,} of {len(order):,} in the list{' with' * bool(options)}{options}"
-    summary = f'"{row["expression"]}" is {place}{_why(row["label"], signals)}.'
+    summary = f'"{row["expression"]}" is {place}{_why(row["label"], leads, is_high)}.'
     return {"summary": summary, "term": row | {"position": position, "signals": signals}}
 
 
-def _why(label: int | None, signals: dict[str, float]) -> str:
+def _why(label: int | None, leads: dict[str, float], is_high: bool) -> str:
     if label is not None:
         return f", because you labelled it {label}"
-    pros = [_MEANINGS[n][0] for n, adds in signals.items() if adds >= LEAST_DIFFERENCE]
-    cons = [_MEANINGS[n][1] for n, adds in reversed(signals.items()) if adds <= -LEAST_DIFFERENCE]
-    if not pros and not cons:
-        return ", because it is used much as the other leading terms are"
-    reasons, against = (pros, cons) if sum(signals.values()) >= 0 else (cons, pros)
-    reasons, against = (reasons, against) if reasons else (against, [])
-    return f", mainly because {' and '.join(reasons[:2])}" + "".join(
-        f", though {a}" for a in against[:1]
-    )
+    names = sorted(leads, key=lambda name: -abs(leads[name]))
+    pros = [_MEANINGS[n][0] for n in names if leads[n] >= LEAST_DIFFERENCE and _MEANINGS[n][0]]
+    cons = [_MEANINGS[n][1] for n in names if leads[n] <= -LEAST_DIFFERENCE]
+    reasons, against = (pros, cons) if is_high else (cons, pros)
+    if not reasons:
+        return ", because it is used much as the other terms are"
+    though = f", though {against[0]}" if against else ""
+    return f", mainly because {' and '.join(reasons[:2])}{though}"
 
 
 def unlisted_verdict(words: Sequence[str], count: int) -> str:
