@@ -13,7 +13,8 @@ from ..tagger.numbers import PARTLY_MARKED_FILE, YES
 from ..tagger.tagger import Describer, Design
 from ..tagger.view import GOLD, MODEL_LABELLED, PARTLY_MARKED, View, candidates
 from ..text.folds import FOLDS
-from ..text.sentence import KINDS, NAME
+from ..text.sentence import KINDS
+from .conventions import without_foreign_habits
 from .coverage import SORTS, judge_coverage, sorts_of
 from .examples import Chunk, Examples
 from .inventory import Tally
@@ -43,7 +44,7 @@ class Course:
 
     def __init__(self, examples: Examples, lexicon: Lexicon, word_types: WordTypes) -> None:
         self.lexicon, self.word_types = lexicon, word_types
-        self.chunks = _without_foreign_names(examples)
+        self.chunks = without_foreign_habits(examples)
         self.marks = [Marks.of(c, c.batch(word_types).items, word_types) for c in self.chunks]
         self.describe = Describer(Design())
         by_model = np.array(examples.is_model_labelled)
@@ -153,19 +154,3 @@ def _told(lesson: Lesson) -> Lesson | None:
         if len(kept)
         else None
     )
-
-
-def _without_foreign_names(examples: Examples) -> list[Chunk]:
-    """Gold text that marks compounds but no names leaves them out on purpose, so the model does."""
-    by_model = examples.is_model_labelled
-    kinds = {e.kind for c in examples.chunks if not by_model[c.file] for e in c.expressions}
-    if NAME in kinds or "NOUN" not in kinds:
-        return examples.chunks
-    return [
-        replace(
-            chunk,
-            expressions=[e for e in chunk.expressions if e.kind != NAME],
-            non_expressions=[e for e in chunk.non_expressions if e.kind != NAME],
-        )
-        for chunk in examples.chunks
-    ]

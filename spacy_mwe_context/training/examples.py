@@ -77,6 +77,9 @@ class Examples:
         if attributes is not None:
             guesses = attributes[:, ATTRIBUTES.index(POS)].tolist()
             tags = [tag or NAMES[guess] for tag, guess in zip(tags, guesses, strict=True)]
+        # A sentence that is all idiom has no unjudged word, so its neighbours must tell.
+        is_partial = np.array([bool(sentence.unjudged) for sentence in chunk])
+        is_spot_checked = is_partial | (is_partial.mean() > 0.5)
         self.tagged_words.update(zip(words, tags, strict=True))
         self.chunks.append(
             Chunk(
@@ -86,7 +89,7 @@ class Examples:
                 np.array([space for sentence in chunk for space in sentence.spaces]),
                 starts,
                 None if attributes is None else Syntax.of(attributes),
-                np.repeat([bool(sentence.unjudged) for sentence in chunk], lengths),
+                np.repeat(is_spot_checked, lengths),
                 shifted(sentence.expressions for sentence in chunk),
                 shifted(sentence.non_expressions for sentence in chunk),
             )
