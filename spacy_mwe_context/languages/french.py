@@ -29,7 +29,7 @@ class French(Romance):
     irregular_verbs = re.compile("être|.*faire|.*oir")
     plural_endings = ("s", "x")
     linking_words = listing("de à en pour par sur le")
-    participles = re.compile("(?:ée?|ie|ue)s?$|[^r]ants?$")
+    participles = re.compile("(?:ée?|ie|ue)s?$")
 
     def pieces(self, token: str) -> list[str]:
         """An "ex-ministre" is a "ministre" to the expressions that have that word."""

@@ -90,6 +90,8 @@ def _base_words(members: Sequence[Forms], kind: str, words: Words) -> list[str]:
     if kind == "NOUN":
         cited = habits.singular_of(members[0]) if len(members) == 1 else habits.cite_noun(members)
         base = _split_like(cited, written)
+        if habits.head_comes_first and base[0] == written[0]:  # an adjective can't change alone
+            return written
     elif kind == VERB and not habits.verb_comes_last:
         base = [habits.infinitive_of(members[0]) or written[0], *written[1:]]
     forms_of = words.model_habits.base_forms
