@@ -30,7 +30,7 @@ function evidenceRow(row) {
   if (row.acronym) facts.push(`Acronym: ${row.acronym}.`);
   if (row.variants.length) facts.push(`Written as: ${row.variants.join("; ")}.`);
   const lines = row.lines.map(([before, words, after], index) =>
-    element("p", "", before, element("mark", "", words), after, element("span", "note source", row.sources[index] ?? "")));
+    element("p", "", before, element("mark", "", words), after, " ", element("span", "note source", row.sources[index] ?? "")));
   const contexts = Object.entries(row.contexts).map(([name, pairs]) => {
     const items = pairs.map(([text, count]) => element("li", "", text, element("span", "note", counted(count))));
     return element("div", "", element("h3", "", `${CONTEXT_TITLES[name]} (${name})`), element("ul", "", ...items));

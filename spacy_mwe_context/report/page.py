@@ -1,7 +1,9 @@
 """`write_report`: one HTML page that needs no other file and no network."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -53,6 +55,7 @@ def write_report(
                 strict=True,
             )
         ]
+        _shorten_sources(rows)
         templates = Environment(
             loader=PackageLoader("spacy_mwe_context", "report"),
             autoescape=True,
@@ -72,3 +75,12 @@ def write_report(
         )
         out.write(page)
     return bad.count
+
+
+def _shorten_sources(rows: list[dict[str, Any]]) -> None:
+    """Without the folder that they share, which means nothing to someone who is sent the page."""
+    paths = [source.split(", ")[0] for row in rows for source in row["sources"] if source]
+    folder = "".join(os.path.commonprefix(paths).rpartition(os.sep)[:2])
+    for row in rows:
+        row["sources"] = [source and source.removeprefix(folder) for source in row["sources"]]
+        del row["source"], row["example"]

@@ -57,6 +57,7 @@ def test_search_opens_contexts_in_which_markup_stays_text(report, visit):
     evidence = page.inner_text("tr.evidence")
     assert "Around it (circumfixes)" in evidence
     assert "</script><script>" in evidence
+    assert "a.txt, line 1" in evidence
 
 
 def test_sorting_and_filtering(report, visit):
@@ -100,6 +101,7 @@ def test_a_search_finds_another_inflection(query, found, report, visit):
 def test_it_says_what_it_leaves_out(demo_stats, report, visit, tmp_path):
     write_report(demo_stats, tmp_path / "report.html", top=30)
     page, total = visit(tmp_path / "report.html"), len(extract(demo_stats, top=0))
+    assert str(DEMO) not in (tmp_path / "report.html").read_text("utf-8")
     assert f"only the top 30 of {total}" in page.inner_text("#extent")
     page.fill("#search", "zebra")
     assert f"{total - 30} more that the page leaves out" in page.inner_text("#shown")
