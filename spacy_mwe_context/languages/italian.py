@@ -36,7 +36,8 @@ class Italian(Romance):
         return f"{word}e" if is_cut else super().lemma_of(word)
 
     def takes_clitic(self, host: str) -> bool:
-        return self.is_infinitive(self.lemma_of(host.lower()))
+        host = host.lower()
+        return self.is_infinitive(self.lemma_of(host) if host.endswith("ndo") else f"{host}e")
 
     def listed_verb(self, members: Sequence[Forms]) -> int | None:
         if self.is_infinitive(f"{members[0].word}e"):

@@ -34,7 +34,8 @@ class Spanish(Romance):
         return super().lemma_of(word.translate(_UNSTRESSED) if word.endswith("ndo") else word)
 
     def takes_clitic(self, host: str) -> bool:
-        return self.is_infinitive(self.lemma_of(host.lower()))
+        host = host.lower()
+        return self.is_infinitive(self.lemma_of(host) if host.endswith("ndo") else host)
 
     def with_reflexive(self, infinitive: str) -> str:
         return f"{infinitive}se"

@@ -45,10 +45,22 @@ def listed_base_form(
     return max(spelled, key=closeness)
 
 
-def is_mere_title(text: str, headword: Headword, members: Sequence[Forms], habits: Habits) -> bool:
-    """A list of bare titles has plurals too. One is no base form for its own singular."""
-    if headword.kind != UNKNOWN_KIND or headword.type:
-        return False
+def fits(
+    text: str,
+    headword: Headword,
+    members: Sequence[Forms],
+    kind: str,
+    keeps_hyphens: bool,
+    habits: Habits,
+) -> bool:
+    """Whether a dictionary's headword is truly the base form of words that have its stems."""
     written = [member.word for member in members]
-    singular = habits.cite_noun(list(map(habits.forms, text.split()))) if " " in text else text
-    return singular != text and singular == habits.joined(written)
+    if kind not in ("NOUN", VERB):
+        # "Nel corso" has the stems of "in corso", but its fused article makes it another phrase.
+        fused = (m.word for m in members if m.stem in habits.fusing and m.word not in habits.fusing)
+        return all(word in text for word in fused)
+    if kind == VERB or headword.kind != UNKNOWN_KIND or headword.type or " " not in text:
+        return True
+    # A list of bare titles has plurals too, and one is no base form for its own singular.
+    singular = habits.cite_noun(list(map(habits.forms, text.split())))
+    return not keeps_hyphens and (singular == text or singular != habits.joined(written))

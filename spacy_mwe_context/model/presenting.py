@@ -9,7 +9,7 @@ from ..matching.items import PRECEDES_HYPHEN
 from ..matching.proposals import Batch, Proposal
 from ..matching.wordtypes import STEM
 from ..text.sentence import KINDS, TYPES, VERB
-from .citation import is_mere_title, listed_base_form
+from .citation import fits, listed_base_form
 from .model import Model
 
 MOST_REMEMBERED = 60_000
@@ -66,22 +66,13 @@ class Presenter:
         if headwords := table["headwords"].item(row):
             stems = table["stems"][row].tolist()
             found = [batch.word_types.hashes.item(type_, STEM) for type_ in types]
-            is_as_listed = [stem for stem in stems if stem] == found
+            other_stems = None if [stem for stem in stems if stem] == found else stems
+            has_gap, _ = _layout(proposal)
             text, headword = listed_base_form(
-                headwords,
-                None if is_as_listed else stems,
-                members,
-                kind,
-                _layout(proposal)[0],
-                habits,
+                headwords, other_stems, members, kind, has_gap, habits
             )
-            is_doubtful = headword and kind == "NOUN" and table is not self._own
-            if not (headword and is_doubtful):
-                return text
-            if not (
-                is_mere_title(text, headword, members, habits)
-                or (keeps_hyphens and headword.kind != kind)
-            ):
+            is_sure = not headword or table is self._own
+            if is_sure or fits(text, headword, members, kind, bool(keeps_hyphens), habits):
                 return text
         edges = self.model.lexicon.inflecting_edges[KINDS.index(kind)].tolist()
         text = habits.cite(members, kind, edges)

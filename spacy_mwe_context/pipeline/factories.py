@@ -76,7 +76,11 @@ def make_mwe_context(
     nlp.set_factory_meta("mwe_context", replace(meta, retokenizes=merge))
     kinds = kinds_named(KINDS if labels is None else labels)
     lists = listed(include, "include"), listed(exclude, "exclude")
-    held = HeldModel(nlp.lang or "xx", model, Choices(threshold, kinds, *lists, overlaps))
+    # The meta is saved with a pipeline, and is back before its components are made again.
+    holders = nlp.meta.setdefault("mwe_context_components", [])
+    choices = Choices(threshold, kinds, *lists, overlaps)
+    held = HeldModel(nlp.lang or "xx", model, choices, is_saved=name in holders)
+    holders[:] = sorted({*holders, name})
     return MweContext(nlp, name, held, spans_key=spans_key, merge=merge, scorer=scorer)
 
 

@@ -1,13 +1,15 @@
 """The model that a component holds, with the user's choices."""
 
+from contextlib import nullcontext, suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from ..common.errors import MweError
 from ..common.storage import AnyPath
 from ..model.finding import Finder
 from ..model.model import Model
-from ..model.saving import SavedModel, check_language, find_model
+from ..model.saving import SavedModel, check_language, find_model, has_packaged_model
 from .choices import Choices
 
 
@@ -16,18 +18,16 @@ class HeldModel:
 
     When spaCy loads or trains a pipeline, it makes the component as `add_pipe` does, and only
     then gives it a model. The folder that the config names may be long gone by then. So a model
-    that can't be had is an error only once it is needed.
+    that isn't there is an error only once it is needed.
     """
 
-    def __init__(self, lang: str, folder: AnyPath | None, choices: Choices) -> None:
+    def __init__(self, lang: str, folder: AnyPath | None, choices: Choices, is_saved: bool) -> None:
+        """For a pipeline that `is_saved`, that folder may also hold anything else by now."""
         self.lang, self.folder, self.choices = lang, folder, choices
         self._held: tuple[SavedModel, Finder] | None = None
-        try:
-            saved = self._read()
-            model = self._loaded(saved)
-        except (MweError, OSError):
-            return
-        self._hold(saved, model)
+        with suppress(MweError, OSError) if is_saved else nullcontext():
+            if has_packaged_model(str(folder or lang)) or (folder and Path(folder).is_dir()):
+                self.require()
 
     @property
     def is_loaded(self) -> bool:

@@ -15,7 +15,6 @@ from .view import Inventory, View, candidates
 
 WHOLE_IDIOMS_FIRST = "a listed idiom beats what lies within it"
 TRUSTED_GAP = 2  # items for each word after the first, where word order is free
-_FIXED_KINDS = [KINDS.index(kind) for kind in ("ADV", "FUNC", "PHRASE")]
 
 
 @dataclass(frozen=True)
@@ -104,6 +103,6 @@ def is_plain_use(view: View) -> np.ndarray:
     is_filled = view.is_filled & (view.matches.gaps & ~view.entry("slots") == 0)
     has_usual_gap = is_filled | (view.gap_words <= widest_gap)
     lacks_filler = view.entry("needs_filler") & ~view.is_gapped & ~is_loose
-    is_fixed = np.isin(view.entry_kinds, _FIXED_KINDS)
-    has_usual_form = is_in_order & (view.is_spelled_as_listed | ~is_fixed)
+    inflects = (view.entry_kinds == KINDS.index("NOUN")) | (view.entry_kinds == KINDS.index(VERB))
+    has_usual_form = is_in_order & (view.is_spelled_as_listed | inflects)
     return has_usual_form & has_usual_gap & ~lacks_filler & ~view.variant("lacks_determiner")

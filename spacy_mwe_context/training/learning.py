@@ -39,6 +39,10 @@ class Schedule:
 
 # With little text, the embeddings must hardly move, or they learn it by heart.
 WITH_GOLD_ALONE = Schedule(8, 1, Rates(layers=0.005, embeddings=0.001, facts=0.18, dropout=0.4))
+WITH_FEW_MODEL_LABELS = Schedule(
+    8, 3, Rates(layers=0.004, embeddings=0.005, facts=0.15, dropout=0.3)
+)
+MANY_MODEL_LABELLED_WORDS = 600_000
 WITH_MODEL_LABELS = Schedule(8, 3, Rates(layers=0.002, embeddings=0.03, facts=0.1, dropout=0.1))
 
 
@@ -60,7 +64,7 @@ def learn_tagger(
 ) -> Learned:
     vocabulary = learn_vocabulary(examples.tagged_words, habits, stats)
     course = Course(examples, lexicon, WordTypes(habits, vocabulary, None))
-    schedule = WITH_MODEL_LABELS if MODEL_LABELLED in course.sources else WITH_GOLD_ALONE
+    schedule = _schedule_for(course)
     descent = Descent(_first_embeddings(vocabulary, stats), schedule.rates)
     is_held_out = np.array([c.fold == HELD_OUT and course.is_gold(c) for c in course.chunks])
     times, chunks = _timetable(course, schedule, is_held_out, descent.random)
@@ -93,6 +97,13 @@ def learn_tagger(
     )
     trusted = with_trust(course, trusts_compounds, without_fold=None)
     return Learned(tagger, trusted, calibration, course.is_full.tolist())
+
+
+def _schedule_for(course: Course) -> Schedule:
+    words = sum(len(c.words) for c in course.chunks if course.sources[c.file] == MODEL_LABELLED)
+    if words >= MANY_MODEL_LABELLED_WORDS:
+        return WITH_MODEL_LABELS
+    return WITH_FEW_MODEL_LABELS if words else WITH_GOLD_ALONE
 
 
 def _timetable(

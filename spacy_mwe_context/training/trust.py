@@ -28,16 +28,20 @@ WEIGHT_OF_A_GUESSED_MISS = 0.1
 
 def with_trust(course: Course, trusts_compounds: bool | None, without_fold: int | None) -> Lexicon:
     """Unless `trusts_compounds` says, short compounds are trusted where no gold text judges them."""
-    if trusts_compounds is None:
-        trusts_compounds = not course.is_covered_by_gold.reshape(SORTS)[KINDS.index("NOUN"), 1, 0]
+    is_unjudged = not course.is_covered_by_gold.reshape(SORTS)[KINDS.index("NOUN"), 1, 0]
+    trusts_compounds = is_unjudged if trusts_compounds is None else trusts_compounds
     entries = course.lexicon.entries
     shapes = [shape or "" for shape in entries["shape"].tolist()]
     sizes = np.array(list(map(len, shapes)))
     content = np.array([shape.count(CONTENT_WORD) + shape.count(HEAD_VERB) for shape in shapes])
     kinds, is_idiom = entries["kind"], entries["type"] == TYPES.index("idiom")
     is_noun, is_verb = kinds == KINDS.index("NOUN"), kinds == KINDS.index(VERB)
-    is_solid = (content > 1) & (trusts_compounds | ((sizes > 2) & (~is_noun | is_idiom)))
-    is_phrase = trusts_compounds & (is_idiom | ~(is_noun | is_verb))
+    is_solid = (content > 1) & (
+        is_unjudged
+        | (trusts_compounds & (is_noun | is_idiom))
+        | ((sizes > 2) & (~is_noun | is_idiom))
+    )
+    is_phrase = is_unjudged & (is_idiom | ~(is_noun | is_verb))
     trust = np.where(is_solid, TRUST_BY_SIZE.take(sizes, mode="clip"), TRUST_IN_PHRASES * is_phrase)
     trust *= entries["listed"] & (kinds != KINDS.index(NAME)) & [PARTICLE not in s for s in shapes]
 

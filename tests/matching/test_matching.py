@@ -62,3 +62,11 @@ def test_choosing_equals_the_slow_version(seed):
     proposals = [Proposal(at, at, score, 0, 0, 0) for at, score in zip(tokens, scores, strict=True)]
     chosen = [proposal.members for proposal, is_chosen in choose(proposals) if is_chosen]
     assert chosen == [tokens[index] for index in sorted(kept)]
+
+
+def test_a_whole_idiom_beats_the_verb_inside_it():
+    verb = Proposal((0, 1), (0, 1), 0.9, 0, 0, 0)
+    idiom = Proposal((0, 1, 3), (0, 1, 3), 0.5, 0, 0, 0)
+    for is_whole, winner in ((False, verb.members), (True, idiom.members)):
+        outcomes = choose([verb, idiom._replace(is_whole=is_whole)])
+        assert [proposal.members for proposal, is_chosen in outcomes if is_chosen] == [winner]

@@ -3,11 +3,11 @@ import shutil
 
 import numpy as np
 import pytest
-import spacy
 from support import pipeline_with
 
 from spacy_mwe_context import MweError
-from spacy_mwe_context.model.saving import PACKAGED
+from spacy_mwe_context.languages.dictionary import Dictionary
+from spacy_mwe_context.model.saving import PACKAGED, SavedModel
 
 HARMS = {
     "cut arrays": ("arrays.npz", lambda data: data[:-20], "damaged"),
@@ -29,8 +29,8 @@ def test_a_harmed_model_is_refused(harm, list_model, tmp_path):
 
 
 def test_a_language_without_a_model_is_told_how_to_build_one():
-    with pytest.raises(MweError, match=r"mwe-context build CORPUS --lang de.*mwe-context train"):
-        spacy.blank("de").add_pipe("mwe_context")
+    with pytest.raises(MweError, match=r"mwe-context build CORPUS --lang sv.*mwe-context train"):
+        pipeline_with("sv")("En mening.")
 
 
 def test_a_model_of_another_language_is_refused(list_model):
@@ -47,3 +47,9 @@ def test_the_packaged_model_is_small_credited_and_only_numbers():
     assert all(source["license"] for source in meta["sources"])
     with np.load(folder / "arrays.npz") as arrays:
         assert {array.dtype.kind for array in arrays.values()} <= set("biuf")
+
+
+def test_a_changed_dictionary_gives_a_warning(list_model, monkeypatch):
+    monkeypatch.setattr(Dictionary, "lemma", lambda _, word: word)
+    with pytest.warns(UserWarning, match="another stem .* Install simplemma 2"):
+        SavedModel.read(list_model).load()

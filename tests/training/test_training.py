@@ -117,3 +117,14 @@ def test_french_reaches_its_published_accuracy(french_model, shared):
 @pytest.mark.xfail(strict=True, raises=AssertionError, reason="the French tagger misses it")
 def test_chiffre_d_affaires(french_model):
     assert "chiffre d'affaires" in french_spans(french_model)
+
+
+def test_a_base_model_takes_labels_that_its_corpus_lacks(demo_stats, list_model, tmp_path):
+    labels = write(tmp_path / "a.tsv", "expression\tlabel\npurple tiger\t1\ncredit card\t0")
+    nlp = trained(demo_stats, tmp_path / "model", base=list_model, labels=labels)
+    assert members(nlp("Two purple tigers with a credit card.")) == ["purple tigers"]
+
+
+def test_a_pipeline_needs_gold_text(demo_stats, tmp_path):
+    with pytest.raises(MweError, match="--pipeline .* --gold"):
+        train(demo_stats, tmp_path, lexicon=LEXICON, pipeline="en_core_web_sm")
