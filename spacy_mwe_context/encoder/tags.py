@@ -50,9 +50,10 @@ class Outputs:
 class Reading:
     """The transformer's logits for one sentence, with a row a word."""
 
-    def __init__(self, logits: np.ndarray, outputs: Outputs) -> None:
+    def __init__(self, logits: np.ndarray, outputs: Outputs, verb_bias: float = 0) -> None:
+        """`verb_bias` is added to the logits of the verbs' tags."""
         self._logits, self._outputs = logits.astype(np.float32), outputs
-        tags = self._group("tags")
+        tags = self._group("tags") + [verb_bias * tag.endswith("verbs") for tag in outputs.tags]
         tags = np.exp(tags - tags.max(1, keepdims=True))
         self._tags = _without_strays(tags / tags.sum(1, keepdims=True), outputs.tags)
 

@@ -49,6 +49,7 @@ class English(Habits):
     opening_placeholders = _POSSESSIVES[1:]
     determiners = listing("a the my your his her its our their")
     reflexive = "oneself"
+    dummy_object = "it"
     idioms_take_modifiers = True
     longest_gap = 5
     gap_punctuation = (*Habits.gap_punctuation, "'s", "'", "‘")

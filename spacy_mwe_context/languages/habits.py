@@ -66,6 +66,7 @@ class Habits:
     opening_placeholders: tuple[str, ...] = ()  # those that are stand-ins as a first word too
     determiners: tuple[str, ...] = ()  # stems that an idiom can lose or swap
     reflexive = ""  # the stem of all reflexive pronouns
+    dummy_object = ""  # as in "give it up", which a list may have beside "give up"
     particles: tuple[str, ...] = ()  # of separable verbs
 
     # Verbs and word order
@@ -152,8 +153,11 @@ class Habits:
         return self.lemmas.get(word) or self.dictionary.lemma(word) or word
 
     def stem_of(self, lemma: str) -> str:
+        return self._without_ending(lemma).translate(self.respellings)
+
+    def _without_ending(self, lemma: str) -> str:
         ending = self.endings and self.endings.search(lemma, SHORTEST_ROOT)
-        return (lemma[: ending.start()] if ending else lemma).translate(self.respellings)
+        return lemma[: ending.start()] if ending else lemma
 
     def is_infinitive(self, word: str) -> bool:
         if self.irregular_verbs and self.irregular_verbs.fullmatch(word):
@@ -167,7 +171,8 @@ class Habits:
 
     def infinitive_of(self, forms: Forms) -> str | None:
         """The dictionary takes many a verb form for a noun, so the stem is tried too."""
-        guesses = (forms.lemma, *(forms.stem + ending for ending in self.conjugations))
+        roots = self._without_ending(forms.lemma), forms.stem
+        guesses = (forms.lemma, *(root + ending for root in roots for ending in self.conjugations))
         return next(filter(self.is_infinitive, guesses), None)
 
     def verb_among(self, members: Sequence[Forms]) -> int | None:

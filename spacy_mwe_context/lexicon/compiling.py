@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..common.hashing import Table, short_keys
+from ..common.hashing import Table, hash_words, sequence_keys, short_keys
 from ..languages import Habits
 from ..matching.entries import entry_table, listed_table, separable_entries
 from ..matching.lexicon import NGRAM_MEASURES, Lexicon, measure_bytes
@@ -38,10 +38,18 @@ def compile_lexicon(
     return Lexicon(entries, _ngrams(candidates, scores), edges, candidates.stats.word_count)
 
 
-def with_separable_verbs(lexicon: Lexicon, habits: Habits) -> Lexicon:
-    """Only for a tagger: most meetings of a verb and a particle are chance."""
-    verbs = listed_table(separable_entries(habits))
-    return replace(lexicon, entries=lexicon.known.plus(verbs).plus(lexicon.entries))
+def for_tagger(lexicon: Lexicon, habits: Habits) -> Lexicon:
+    """With the separable verbs, which only a tagger can tell from a chance meeting of their words.
+
+    And without "give it up" beside "give up", unless a list calls it an expression of its own.
+    """
+    entries = lexicon.known.plus(listed_table(separable_entries(habits))).plus(lexicon.entries)
+    stems = entries.column("stems")
+    has_object = (
+        (stems[:, 1] == hash_words([habits.dummy_object])) & (stems[:, 2] > 0) & (stems[:, 3] == 0)
+    )
+    is_mere_use = has_object & entries["listed"][entries.find(sequence_keys(stems[:, [0, 2]]))]
+    return replace(lexicon, entries=entries.where(~is_mere_use | (entries.column("type") > 0)))
 
 
 def empty_lexicon() -> Lexicon:

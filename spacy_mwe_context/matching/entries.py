@@ -25,6 +25,7 @@ COLUMN_TYPES = {
     "slots": np.uint16,  # bit i: a placeholder stands before member i
     "needs_filler": bool,  # false if it is also listed without its placeholders
     "listed": bool,  # false for a candidate that the SVM accepted
+    "listings": np.uint8,  # how many rows of the lists have it
     "score": np.float16,
     "trust": np.float16,  # the least score that the tagger gives it where it stands as listed
 }
@@ -161,6 +162,7 @@ def listed_table(entries: Iterable[Entry]) -> Table:
         slots=[max(entry.slots for entry in group) for group in groups],
         needs_filler=[all(entry.slots for entry in group) for group in groups],
         listed=np.ones(len(groups)),
+        listings=[min(len(group), 255) for group in groups],
         score=np.ones(len(groups)),
     )
 

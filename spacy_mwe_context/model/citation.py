@@ -56,9 +56,14 @@ def fits(
     """Whether a dictionary's headword is truly the base form of words that have its stems."""
     written = [member.word for member in members]
     if kind not in ("NOUN", VERB):
-        # "Nel corso" has the stems of "in corso", but its fused article makes it another phrase.
-        fused = (m.word for m in members if m.stem in habits.fusing and m.word not in habits.fusing)
-        return all(word in text for word in fused)
+        # Such phrases don't inflect: "à partir" only shares its stems with "à part".
+        words = set(_WORD.findall(text))
+        whole = (member for member in members if member.word.isalpha())
+        return not habits.endings or all(
+            member.word in words
+            or (kind == "ADJ" and member.lemma in words and member.stem not in habits.fusing)
+            for member in whole
+        )
     if kind == VERB or headword.kind != UNKNOWN_KIND or headword.type or " " not in text:
         return True
     # A list of bare titles has plurals too, and one is no base form for its own singular.

@@ -128,6 +128,7 @@ GROUPS = (
     _one_hot([f"listed as {type_}" for type_ in TYPES], lambda view: view.entry("type"), 1),
     _flags(
         {
+            "listed more than once": lambda view: view.entry("listings") > 1,
             "reordered": lambda view: view.variant("is_reordered"),
             "lacks its determiner": lambda view: view.variant("lacks_determiner"),
             "has a closer twin": _has_closer_twin,

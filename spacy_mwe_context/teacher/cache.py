@@ -42,7 +42,8 @@ def tuned_teacher(
 class Reader:
     """Lets a tuned teacher read sentences. Its logits are kept, so it reads none of them twice."""
 
-    def __init__(self, teacher: Path, bfloat16: bool) -> None:
+    def __init__(self, teacher: Path, bfloat16: bool, verb_bias: float) -> None:
+        self._verb_bias = verb_bias
         self._folder = teacher.with_name(f"{teacher.name}-readings")
         self._teacher, self._bfloat16 = teacher, bfloat16
         self._outputs = Outputs(**read_json(teacher / OUTPUTS))
@@ -63,7 +64,7 @@ class Reader:
             if new := {key: s for key, s in zip(keys, part, strict=True) if key not in self._kept}:
                 self._keep(list(new), self._network.read(list(new.values())))
             for key, sentence in zip(keys, part, strict=True):
-                yield sentence, Reading(self._kept[key], self._outputs)
+                yield sentence, Reading(self._kept[key], self._outputs, self._verb_bias)
 
     def _keep(self, keys: list[int], logits: list[np.ndarray]) -> None:
         # The keys come last, since they are the sign that the part is whole.

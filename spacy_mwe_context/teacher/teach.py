@@ -40,6 +40,8 @@ class Teaching:
     cache: Path
     lexicon: Sequence[Path] = ()
     options: ReadOptions = field(default_factory=ReadOptions)
+    # In a language that it wasn't tuned on, a teacher marks far fewer verbs than annotators do.
+    verb_bias: float = 0
 
     def __post_init__(self) -> None:
         with needs_extra("teacher", "The teacher"):
@@ -79,7 +81,11 @@ class Teaching:
         if aims:
             uses = sample_uses(files, habits, self.options, self._known, chain(*self._files))
             samples.insert(0, uses)
-        reader, seen, numbers = Reader(self._folder, self.tuning.bfloat16), set(), count(1)
+        reader, seen, numbers = (
+            Reader(self._folder, self.tuning.bfloat16, self.verb_bias),
+            set(),
+            count(1),
+        )
         with new_text_file(output) as out:
             out.write(CUPT_HEADER)
             for sentence in labelled(

@@ -43,7 +43,7 @@ WITH_FEW_MODEL_LABELS = Schedule(
     8, 3, Rates(layers=0.004, embeddings=0.005, facts=0.15, dropout=0.3)
 )
 MANY_MODEL_LABELLED_WORDS = 600_000
-WITH_MODEL_LABELS = Schedule(8, 3, Rates(layers=0.002, embeddings=0.03, facts=0.1, dropout=0.1))
+WITH_MODEL_LABELS = Schedule(16, 3, Rates(layers=0.003, embeddings=0.015, facts=0.1, dropout=0.15))
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,7 @@ class Recipe:
     teacher_corpus: list[str]
     teacher_words: int
     aims_at_idioms: bool = False
+    verb_bias: float = 0
     gold: list[str] = field(default_factory=list)
     reference: list[str] = field(
         default_factory=list
@@ -61,7 +62,14 @@ def follow_recipe(
         build(files(plan.reference), output / "reference", lang=plan.lang, progress=True)
     # Beside the output, since several languages share a teacher.
     cache = output.parent / "teachers"
-    teaching = Teaching(files(plan.teacher_gold), plan.lang, Tuning(**plan.teacher), cache, lexicon)
+    teaching = Teaching(
+        files(plan.teacher_gold),
+        plan.lang,
+        Tuning(**plan.teacher),
+        cache,
+        lexicon,
+        verb_bias=plan.verb_bias,
+    )
     teaching.label(files(plan.teacher_corpus), plan.teacher_words, labelled, plan.aims_at_idioms)
     del teaching
     settings = TrainingSettings(

@@ -11,7 +11,7 @@ from ..formats.gold import read_gold
 from ..formats.lines import BadRecords, files_in
 from ..languages import habits_of
 from ..lexicon.candidates import Candidates
-from ..lexicon.compiling import empty_lexicon, with_reference, with_separable_verbs
+from ..lexicon.compiling import empty_lexicon, for_tagger, with_reference
 from ..lexicon.scorer import FEWEST_POSITIVES
 from ..model.model import Model
 from ..model.saving import SavedModel, check_model_output, load_model
@@ -104,7 +104,7 @@ def learn_model(
     if general:
         model = replace(model, lexicon=with_reference(model.lexicon, Candidates(general, habits)))
     if examples.is_model_labelled:
-        lexicon = with_separable_verbs(model.lexicon, habits)
+        lexicon = for_tagger(model.lexicon, habits)
         learned = learn_tagger(
             examples, lexicon, habits, stats, settings.trusts_compounds, settings.progress
         )

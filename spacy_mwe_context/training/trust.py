@@ -21,6 +21,7 @@ from .coverage import SORTS
 # For an entry with two content words or more, by its number of words, up to five.
 TRUST_BY_SIZE = np.array([0, 0, 0.7, 0.75, 0.85, 0.95])
 TRUST_IN_PHRASES = 0.65  # such as "sin embargo", with fewer content words
+TRUST_IN_AGREED_COMPOUNDS = 0.55  # those that two lists have
 MISSES_THAT_HALVE = 2
 # A teacher that has seen no such expressions in this language misses many.
 WEIGHT_OF_A_GUESSED_MISS = 0.1
@@ -43,6 +44,8 @@ def with_trust(course: Course, trusts_compounds: bool | None, without_fold: int 
     )
     is_phrase = is_unjudged & (is_idiom | ~(is_noun | is_verb))
     trust = np.where(is_solid, TRUST_BY_SIZE.take(sizes, mode="clip"), TRUST_IN_PHRASES * is_phrase)
+    is_agreed = is_noun & (content > 1) & (entries["listings"] > 1)
+    trust = np.maximum(trust, TRUST_IN_AGREED_COMPOUNDS * is_agreed)
     trust *= entries["listed"] & (kinds != KINDS.index(NAME)) & [PARTICLE not in s for s in shapes]
 
     by_gold, by_model = _misses(course, without_fold)
