@@ -13,6 +13,7 @@ from ..common.hashing import Table, sequence_keys
 from ..stats.scanning import stretches
 from .phrases import LONGEST_TERM
 from .table import Terms
+from .words import ARTICLE, LINK
 
 
 def npmi(both: np.ndarray, left: np.ndarray, right: np.ndarray, total: int) -> np.ndarray:
@@ -53,6 +54,15 @@ def association(terms: Terms, at: np.ndarray, measure: str) -> np.ndarray:
     return ASSOCIATIONS[measure](
         terms.counts[at].astype(float), left, right, lexis.stats.word_count
     )
+
+
+def is_plain(terms: Terms) -> np.ndarray:
+    """C-value rewards length, so it gets only runs of nouns and adjectives.
+
+    Where the head comes first, one linking word does the work of a compound.
+    """
+    is_joint = np.isin(terms.lexis.parts, (LINK, ARTICLE))
+    return is_joint[terms.words].sum(1) <= terms.lexis.habits.head_comes_first
 
 
 def c_value(terms: Terms, at: np.ndarray) -> np.ndarray:

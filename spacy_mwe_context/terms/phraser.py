@@ -80,7 +80,7 @@ class Phraser(TransformerMixin, BaseEstimator):
             warn("The texts are too few to learn terms from, so only the model's own are merged.")
             self.terms_ = []
         self.model_ = SavedModel.of(model)
-        vars(self).pop("_loaded", None)
+        self.__dict__.pop("_loaded", None)
         return self
 
     def transform(self, X: Texts) -> list[str]:

@@ -9,7 +9,7 @@ import numpy as np
 from ..common.errors import MweError
 from ..stats.statistics import BLOCK_ROWS
 from ..text.sentence import KINDS, NAME, kinds_named
-from .classic import ASSOCIATIONS
+from .classic import ASSOCIATIONS, is_plain
 from .evidence import Evidence, InAnyForm, gather_evidence
 from .headwords import headword_of
 from .phrases import LONGEST_TERM
@@ -68,7 +68,8 @@ class Selection:
         if self.rank == "general":
             return ranking.is_candidate
         if self.rank in CLASSIC_RANKS and not self.kinds:
-            return np.isin(ranking.kinds, [KINDS.index("NOUN"), KINDS.index(NAME)])
+            is_noun = np.isin(ranking.kinds, [KINDS.index("NOUN"), KINDS.index(NAME)])
+            return is_noun & is_plain(ranking.terms) if self.rank == "c-value" else is_noun
         return np.ones(len(ranking.terms), bool)
 
     def _passes_filters(self, ranking: Ranking) -> np.ndarray:
