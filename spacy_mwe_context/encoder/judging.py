@@ -50,7 +50,7 @@ def is_idiomatic(entries: Table) -> np.ndarray:
 
 class Judge:
     def __init__(self, known: Table, habits: Habits, judges_idioms: bool) -> None:
-        """`judges_idioms` is true of a transformer that learned from figurative and literal uses."""
+        """A transformer `judges_idioms` if it learned from figurative and literal uses."""
         idioms = known.where(is_idiomatic(known)[:-1] & judges_idioms)
         self._idioms = TermList(idioms, habits, is_judged=True)
 

@@ -47,7 +47,7 @@ class Encoding:
 
 
 def _blended(read: list[Proposal], tagged: list[Proposal]) -> list[Proposal]:
-    """The tagger knows which entry a match is, and the transformer is the better judge of its kind."""
+    """The tagger knows which entry a match is, and the transformer knows its kind better."""
     blend = {tuple(p.places): p._replace(score=TAGGER_WEIGHT * p.score) for p in tagged}
     for proposal in read:
         other = blend.get(tuple(proposal.places), proposal._replace(score=0))
@@ -69,7 +69,8 @@ def _passages(batch: Batch) -> Iterator[Passage]:
     spellings = [texts[type_] for type_ in batch.types.tolist()]
     for start, end in pairwise(edges):
         for core in range(start, end, CORE_TOKENS):
-            sentence, tokens = Sentence([], []), []
+            sentence = Sentence([], [])
+            tokens: list[int] = []
             for token in range(
                 max(core - MARGIN_TOKENS, start), min(core + CORE_TOKENS + MARGIN_TOKENS, end)
             ):

@@ -34,7 +34,7 @@ class Outputs:
     parts_of_speech: Sequence[str]
 
     def columns(self, group: str) -> slice:
-        """After the four groups comes one column: the log odds that a word is meant figuratively."""
+        """After the four groups comes one column: the log odds that a word is figurative."""
         start = 0
         for name, names in vars(self).items():
             if name == group:
@@ -85,8 +85,8 @@ class Reading:
             if max(begins) >= least:
                 paths = _paths(begins, self._chances(inside, family), self._chances(gap), least)
                 for members, score in paths:
-                    gap = members[-1] + 1 - members[0] - len(members)
-                    if family == "verbs" or gap <= WIDEST_GAP_WITHOUT_VERB:
+                    skipped = members[-1] + 1 - members[0] - len(members)
+                    if family == "verbs" or skipped <= WIDEST_GAP_WITHOUT_VERB:
                         scores[members] = min(scores.get(members, 0) + score, 1)
         return [self.named(members, score) for members, score in sorted(scores.items())]
 
@@ -97,7 +97,7 @@ class Reading:
         is_possible = [family_of(kind) == family for kind in outputs.kinds]
         kind = np.where(is_possible, self._group("kinds")[rows].sum(0), -np.inf).argmax()
         type_ = outputs.types[self._group("types")[rows].sum(0).argmax()]
-        return Expression(members, outputs.kinds[kind], type_ * (family == "verbs"), score)
+        return Expression(members, outputs.kinds[int(kind)], type_ * (family == "verbs"), score)
 
 
 def _without_strays(chances: np.ndarray, tags: Sequence[str]) -> np.ndarray:

@@ -34,7 +34,8 @@ _CURRENT: dict[str, type[Habits]] = {
 }
 LANGUAGES_WITH_HABITS = tuple(_CURRENT)
 # Rules that a release has saved in a model stay here for good, under their name.
-_BY_NAME = {rules.name: rules for rules in (Version1, Habits, *_CURRENT.values())}
+_RELEASED: list[type[Habits]] = [Version1, Habits, *_CURRENT.values()]
+_BY_NAME = {rules.name: rules for rules in _RELEASED}
 
 
 def habits_of(lang: str) -> Habits:

@@ -17,8 +17,9 @@ class Dutch(VerbLast):
     determiners = listing("de een")
     reflexive = "zich"
     particles = listing(
-        "aan achter af bekend bij binnen deel door goed in mee na neer om onder op open over plaats "
-        "rond samen stil tegen terecht terug thuis toe uit vast verder voor voort vrij waar weer weg"
+        "aan achter af bekend bij binnen deel door goed in mee na neer om onder op open over "
+        "plaats rond samen stil tegen terecht terug thuis toe uit vast verder voor voort vrij "
+        "waar weer weg"
     )
     # The present participle is the one form that keeps the infinitive's spelling.
     conjugations = mapping("en>end|ende|t")

@@ -1,4 +1,4 @@
-"""The rules that models of format 1 were made with. They never change, and no new model has them."""
+"""The rules that models of format 1 were made with. They never change."""
 
 import re
 import unicodedata

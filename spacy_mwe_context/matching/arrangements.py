@@ -1,4 +1,4 @@
-"""The ways in which an entry can stand in a sentence: in other orders, with gaps, without articles."""
+"""How an entry can stand in a sentence: in other orders, with gaps, without its article."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -98,7 +98,7 @@ class Batch:
         return list(map(Proposal, members, places, *lists))
 
     def members_at(self, places: Sequence[int], omits_articles: bool = False) -> list[int]:
-        """The tokens of these items. A skipped hyphen or article between two of them belongs too."""
+        """The tokens of these items, with any skipped hyphen or article between two of them."""
         row, roles = self.items.row, self.word_types.roles
         pieces = [self.items.pieces.item(place) for place in places]
         extents = [(row.first_tokens.item(at), row.last_tokens.item(at) + 1) for at in pieces]
@@ -112,7 +112,7 @@ class Batch:
 
 
 def passing(window: Window, matches: Matches, scores: np.ndarray, threshold: float) -> np.ndarray:
-    """The indices of the window's own matches that reach the threshold, as their scores are shown."""
+    """The indices of the window's own matches whose scores, as shown, reach the threshold."""
     kept = np.flatnonzero(scores.astype(float).round(SCORE_DECIMALS) >= threshold)
     firsts = matches.first[kept] + window.start
     return kept[(firsts >= window.core.start) & (firsts < window.core.stop)]

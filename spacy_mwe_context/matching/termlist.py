@@ -23,8 +23,8 @@ class TermList:
     ) -> None:
         """`is_judged` is for a caller that scores the matches itself; see `arrange`."""
         self.entries, self.is_certain = entries, is_certain
-        columns = (entries.column(name) for name in ("stems", "shape", "slots"))
-        ways = arrange(*columns, habits=habits, is_judged=is_judged)  # type: ignore[misc]
+        stems, shapes, slots = (entries.column(name) for name in ("stems", "shape", "slots"))
+        ways = arrange(stems, shapes, slots, habits, is_judged)
         may_be_unbroken = ~entries["needs_filler"][ways.sources] | ways.is_reordered
         self.trie = build_trie(ways.letters, ways.gaps, ways.widths, may_be_unbroken)
         self.sources = Table.from_rows(ways.keys, row=ways.sources)

@@ -64,7 +64,7 @@ class Matches:
         return Matches(*(column[at] for column in vars(self).values()))
 
     def have_closer_twins(self, entry_keys: np.ndarray, among: np.ndarray) -> np.ndarray:
-        """Whether another match of the same entry shares an edge with each, and has less in its gaps."""
+        """Whether a match of the same entry shares an edge with each, and has shorter gaps."""
         has_twin = np.zeros(len(self), bool)
         gap_words = (self.last - self.first - self.sizes)[among]
         for edge in (self.first, self.last):

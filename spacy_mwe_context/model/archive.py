@@ -37,9 +37,9 @@ def _compressible(name: str, array: np.ndarray) -> Arrays:
     if name.endswith(".keys"):
         return {"+steps": _planes(np.diff(array, prepend=array.dtype.type(0)))}
     if name.endswith(".stems"):
-        distinct, numbers = np.unique(array[array > 0], return_inverse=True)
+        distinct, members = np.unique(array[array > 0], return_inverse=True)
         sizes = np.count_nonzero(array, axis=1).astype(np.uint8)
-        return {"+distinct": distinct, "+sizes": sizes, "+members": _planes(numbers.astype("<u4"))}
+        return {"+distinct": distinct, "+sizes": sizes, "+members": _planes(members.astype("<u4"))}
     return {"": np.asfortranarray(array) if name.endswith(".measures") else array}
 
 

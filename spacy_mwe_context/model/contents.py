@@ -124,7 +124,7 @@ def _check_dictionaries(settings: Mapping[str, Any], habits: Habits) -> None:
     if changed := [word for word in saved if now[word] != saved[word]]:
         made_with = ", ".join(f"{name} {v}" for name, v in settings["dictionaries"].items())
         warnings.warn(
-            f"The installed dictionary gives '{changed[0]}' another stem than it had when the model "
-            f"was made, so some expressions will be missed. Install {made_with}, or train it again.",
+            f"The installed dictionary gives '{changed[0]}' another stem than when the model was "
+            f"made, so some expressions will be missed. Install {made_with}, or train it again.",
             stacklevel=2,
         )

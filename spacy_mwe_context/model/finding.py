@@ -100,7 +100,7 @@ class Finder:
 
 def _proposers_of(model: Model) -> list[Proposer]:
     proposers: list[Proposer] = [TermList(model.terms, model.habits)] if len(model.terms) else []
-    tagging = model.tagger and Tagging(model.tagger, model.lexicon)
+    tagging = Tagging(model.tagger, model.lexicon) if model.tagger else None
     if model.encoder:
         with needs_extra("teacher", "This model"):
             from ..encoder.proposing import Encoding

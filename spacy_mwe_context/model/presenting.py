@@ -71,8 +71,9 @@ class Presenter:
             text, headword = listed_base_form(
                 headwords, other_stems, members, kind, has_gap, habits
             )
-            is_sure = not headword or table is self._own
-            if is_sure or fits(text, headword, members, kind, bool(keeps_hyphens), habits):
+            if not headword or table is self._own:
+                return text
+            if fits(text, headword, members, kind, bool(keeps_hyphens), habits):
                 return text
         edges = self.model.lexicon.inflecting_edges[KINDS.index(kind)].tolist()
         text = habits.cite(members, kind, edges)

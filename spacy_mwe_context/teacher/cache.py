@@ -68,7 +68,7 @@ class Reader:
 
     def _keep(self, keys: list[int], logits: list[np.ndarray]) -> None:
         # The keys come last, since they are the sign that the part is whole.
-        arrays = {
+        arrays: dict[str, np.ndarray] = {
             "logits": np.vstack(logits).astype(np.float16),
             "keys": np.array([keys, list(map(len, logits))], np.uint64),
         }

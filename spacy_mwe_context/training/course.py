@@ -56,7 +56,7 @@ class Course:
         self.inventories = [self.tally.inventory(self.sources, fold) for fold in range(FOLDS)]
         self.covers, self.is_full = self._judge_files(by_model)
         self.is_covered_by_gold = self.covers[~by_model].any(0)
-        self.is_covered_by_none = ~self.covers.any(0)
+        self.is_covered_by_none: np.ndarray = np.logical_not(self.covers.any(0))
         if self.is_full[~by_model].any() and not self.is_full[~by_model].all():
             self.sources[~self.is_full & ~by_model] = PARTLY_MARKED
             self.inventories = [self.tally.inventory(self.sources, fold) for fold in range(FOLDS)]
@@ -107,7 +107,7 @@ class Course:
 
     def lesson(self, index: int, random: np.random.Generator) -> Lesson | None:
         chunk = self.chunks[index]
-        is_spot_checked = chunk.is_spot_checked.all()
+        is_spot_checked = bool(chunk.is_spot_checked.all())
         is_forgetful = is_spot_checked and random.random() < CHANCE_OF_FORGETTING
         view = self.view(index, self._varied(index, random), is_forgetful)
         if not view:

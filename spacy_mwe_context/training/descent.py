@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -39,7 +40,7 @@ class Rates:
 
 
 class Descent:
-    """thinc and Adam for the layers. Adagrad for the two tables, of which a step touches few rows."""
+    """thinc's Adam for the layers. Adagrad for the tables, of which a step touches few rows."""
 
     def __init__(self, embeddings: np.ndarray, rates: Rates) -> None:
         self.rates = rates
@@ -51,7 +52,7 @@ class Descent:
         self._squares = {
             n: np.full(len(t), FIRST_SQUARES[n], np.float32) for n, t in self._tables.items()
         }
-        self._layers = [
+        self._layers: list[Any] = [
             Relu(HIDDEN_WIDTH, _WORD_INPUTS + len(NAMES)),
             Relu(DEEPER_WIDTH, HIDDEN_WIDTH),
             Linear(1 + len(KINDS), DEEPER_WIDTH),
@@ -67,7 +68,9 @@ class Descent:
     def _connect(self) -> None:
         hidden, deeper, outputs = self._layers
         # thinc's own dropout draws from numpy's global generator, which is the application's.
-        self.network = chain(hidden, Model("dropout", self._dropout), deeper, outputs)
+        # thinc's own dropout would draw from numpy's global generator.
+            hidden, Model("dropout", self._dropout), deeper, outputs
+        )
         self._adam = Adam(self.rates.layers, L2=WEIGHT_DECAY, grad_clip=0, use_averages=False)
 
     def _dropout(self, _: Model, values: np.ndarray, is_train: bool) -> tuple[np.ndarray, Callable]:

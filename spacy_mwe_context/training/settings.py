@@ -1,4 +1,4 @@
-"""What a model is learned from. `train`, the workflow and `spacy train` all fill in one of these."""
+"""What a model is learned from. `train`, the workflow and `spacy train` each fill one in."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

@@ -47,9 +47,11 @@ def train(
 ) -> Summary:
     """Writes a model to the folder `output`, and returns a summary of what it learned from."""
     stats = open_statistics(statistics)
-    files = map(files_in, (labels, lexicon, gold, model_labelled))
     settings = TrainingSettings(
-        *files,  # type: ignore[misc]
+        labels=files_in(labels),
+        lexicon=files_in(lexicon),
+        gold=files_in(gold),
+        model_labelled=files_in(model_labelled),
         pipeline=pipeline,
         features=features,
         reference=reference,
@@ -98,7 +100,8 @@ def learn_model(
     general = Statistics(settings.reference) if settings.reference else None
     gold = GoldEntries(habits)
     examples = _examples(settings, sentences, gold, habits.lang, bad)
-    model, summary = replace(start, tagger=None, encoder={}), {}
+    model = replace(start, tagger=None, encoder={})
+    summary: Summary = {}
     if stats:
         model, summary = _with_lexicon(model, stats, settings, gold, bool(examples.chunks), bad)
     if general:

@@ -28,7 +28,7 @@ WEIGHT_OF_A_GUESSED_MISS = 0.1
 
 
 def with_trust(course: Course, trusts_compounds: bool | None, without_fold: int | None) -> Lexicon:
-    """Unless `trusts_compounds` says, short compounds are trusted where no gold text judges them."""
+    """Short compounds are trusted where no gold text judges them, or on request."""
     is_unjudged = not course.is_covered_by_gold.reshape(SORTS)[KINDS.index("NOUN"), 1, 0]
     trusts_compounds = is_unjudged if trusts_compounds is None else trusts_compounds
     entries = course.lexicon.entries
