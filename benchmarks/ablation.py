@@ -18,6 +18,7 @@ from spacy_mwe_context.common.hashing import Table
 from spacy_mwe_context.formats.annotated import as_cupt
 from spacy_mwe_context.formats.gold import read_gold
 from spacy_mwe_context.formats.lines import BadRecords
+from spacy_mwe_context.languages import habits_of
 from spacy_mwe_context.lexicon.compiling import empty_lexicon
 from spacy_mwe_context.matching.lexicon import NGRAM_MEASURES, Lexicon
 from spacy_mwe_context.model.model import Model
@@ -47,8 +48,8 @@ def f1_scores(
     examples.add_file(gold, None, is_model_labelled=False)
     if model_labelled:
         examples.add_file(read_gold(model_labelled, "utf-8", BadRecords()), None, True)
-    learned = learn_tagger(examples, lexicon, "en", stats)
-    model = Model("en", lexicon, learned.tagger, learned.calibration.threshold)
+    learned = learn_tagger(examples, lexicon, habits_of("en"), stats)
+    model = Model(habits_of("en"), learned.lexicon, learned.tagger, learned.calibration.threshold)
     with tempfile.TemporaryDirectory() as folder:
         SavedModel.of(model).write(Path(folder))
         return [100 * evaluate_gold(test, model=folder)["f1"] for test in tests]

@@ -26,6 +26,6 @@ class VerbLast(Habits):
     def cite_verb(self, infinitive: str, others: Sequence[Forms]) -> str:
         rest = [member.word for member in others if member.stem != self.reflexive]
         reflexive = [self.reflexive] * (len(rest) < len(others))
-        if rest and rest[-1] in self.particles:
+        if len(rest) == 1 and rest[0] in self.particles:
             infinitive = rest.pop() + infinitive
         return self.joined([*reflexive, *rest, infinitive])

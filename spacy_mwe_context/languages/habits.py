@@ -181,7 +181,8 @@ class Habits:
         def likelihood(at: int) -> tuple[bool, ...]:
             member = members[at]
             is_tagged = member.word_class in (VERB, "AUX")
-            return self.is_infinitive(member.lemma), is_tagged, member.word_class != "NOUN"
+            is_noun, is_inflected = member.word_class == "NOUN", member.word != member.lemma
+            return self.is_infinitive(member.lemma), is_tagged, not is_noun, is_inflected
 
         order = range(len(members))[:: -1 if self.verb_comes_last else 1]
         verbs = [

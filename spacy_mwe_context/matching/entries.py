@@ -100,7 +100,11 @@ def _is_name(text: str, forms: Sequence[Forms], habits: Habits) -> bool:
         return False
     if not habits.nouns_have_capitals:
         return True
-    return not all(habits.dictionary.lemma(member.word) for member in forms)
+    # "Rote Karte" opens with an adjective, and "Stein der Weisen" has an article.
+    is_phrase = forms[0].word in habits.dictionary or any(
+        m.word in habits.stop_words for m in forms
+    )
+    return not is_phrase
 
 
 def _without_placeholders(text: str, habits: Habits) -> tuple[tuple[str, ...], int]:

@@ -68,7 +68,7 @@ class Descent:
     def _connect(self) -> None:
         hidden, deeper, outputs = self._layers
         # thinc's own dropout draws from numpy's global generator, which is the application's.
-        # thinc's own dropout would draw from numpy's global generator.
+        self.network: Model[Any, Any] = chain(
             hidden, Model("dropout", self._dropout), deeper, outputs
         )
         self._adam = Adam(self.rates.layers, L2=WEIGHT_DECAY, grad_clip=0, use_averages=False)
