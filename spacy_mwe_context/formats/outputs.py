@@ -53,9 +53,7 @@ def claimed_output(output: Path | None, inputs: Iterable[Path]) -> Iterator[None
         yield
         return
     inputs, target = list(inputs), output.resolve()
-    for path in inputs:
-        if _would_harm(target, path):
-            raise MweError(f"{output} is an input too, and would be lost. Give another output.")
+    check_is_no_input(output, inputs)
     _check_writable(output, target)
     folders = [path.resolve() for path in inputs if path.is_dir() and not (path / META).exists()]
     may_be_input = suffix_of(target) in CORPUS_SUFFIXES and set(folders) & set(target.parents)
@@ -68,6 +66,11 @@ def claimed_output(output: Path | None, inputs: Iterable[Path]) -> Iterator[None
             yield
     finally:
         _being_written.reset(claim)
+
+
+def check_is_no_input(output: Path, inputs: Iterable[Path]) -> None:
+    if any(_would_harm(output.resolve(), path) for path in inputs):
+        raise MweError(f"{output} is an input too, and would be lost. Give another output.")
 
 
 def is_being_written(file: Path) -> bool:

@@ -9,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ..common.storage import AnyPath, fingerprint, new_text_file
 from ..formats.lines import BadRecords, files_in
+from ..formats.outputs import check_is_no_input
 from ..lexicon.evaluation import find_labelled
 from ..stats.statistics import Statistics, open_statistics
 from ..terms.contexts import gather_contexts
@@ -39,8 +40,10 @@ def write_report(
     """Returns the number of bad records that were skipped."""
     stats, bad = open_statistics(statistics), BadRecords(skip_bad, can_skip=True)
     selection, label_files = Selection(top, rank, names=names), files_in(labels)
+    lists, folders = files_in(lexicon), [stats.path, *([Path(model)] if model else [])]
+    check_is_no_input(Path(output), [*folders, *label_files, *lists])
     with new_text_file(Path(output)) as out:
-        ranking = Ranking.of(stats, Knowledge.load(stats.lang, model, lexicon, encoding, bad))
+        ranking = Ranking.of(stats, Knowledge.load(stats.lang, model, lists, encoding, bad))
         experiment = None
         if label_files:
             labelled = find_labelled(ranking.candidates, label_files, encoding, bad)
@@ -80,7 +83,8 @@ def write_report(
 def _shorten_sources(rows: list[dict[str, Any]]) -> None:
     """Without the folder that they share, which means nothing to someone who is sent the page."""
     paths = [source.split(", ")[0] for row in rows for source in row["sources"] if source]
-    folder = "".join(os.path.commonprefix(paths).rpartition(os.sep)[:2])
+    prefix = os.path.commonprefix(paths)  # noqa: RUF071  (a source needn't be a path)
+    folder = "".join(prefix.rpartition(os.sep)[:2])
     for row in rows:
         row["sources"] = [source and source.removeprefix(folder) for source in row["sources"]]
         del row["source"], row["example"]
