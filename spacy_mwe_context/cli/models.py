@@ -187,6 +187,9 @@ def teach(
         raise MweError("Give a corpus and --output to label text, --save to keep a model, or both.")
     if save:
         check_model_output(Path(save))
+        for other in filter(None, (output, cache)):
+            if Path(other).resolve().is_relative_to(Path(save).resolve()):
+                raise MweError(f"{save} must hold only the model. Put {other} outside it.")
     result = Path(output or str(save)).resolve()
     teaching = Teaching(
         files_in(gold),

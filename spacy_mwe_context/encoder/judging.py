@@ -58,10 +58,7 @@ class Judge:
         self, batch: Batch, passages: Sequence[Passage], readings: Sequence[Reading]
     ) -> list[Proposal]:
         items = batch.items
-        filled = np.flatnonzero(items.types != PAD)
-        places: dict[int, list[int]] = {}
-        for place, token in zip(filled.tolist(), items.first_tokens(filled).tolist(), strict=True):
-            places.setdefault(token, []).append(place)
+        places = items.places_by_token()
         proposals = {}
         for passage, reading in zip(passages, readings, strict=True):
             for expression in reading.expressions(LEAST_SCORE):

@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+import threading
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from pathlib import Path
@@ -35,10 +36,12 @@ class Encoding:
             self._network = Network.load(Path(folder)).at_fastest_precision()
         self._judge = Judge(lexicon.known, habits, json.loads(files[ABILITIES])["judges_idioms"])
         self._tagging = tagging
+        self._lock = threading.Lock()  # each call changes the tokenizer's padding and truncation
 
     def propose(self, batch: Batch, threshold: float) -> list[Proposal]:
         passages = list(_passages(batch))
-        logits = self._network.read([passage.sentence for passage in passages]) if passages else []
+        with self._lock:
+            logits = self._network.read([p.sentence for p in passages]) if passages else []
         readings = [Reading(rows, self._network.outputs) for rows in logits]
         proposals = self._judge.propose(batch, passages, readings)
         if self._tagging:

@@ -116,6 +116,8 @@ def _without_placeholders(text: str, habits: Habits) -> tuple[tuple[str, ...], i
             slots |= 1 << len(words)
         else:
             words = without_fused_articles((*words, *split_expression(run, habits)), habits)
+        if len(words) > MAX_MEMBERS:  # it is refused, and going on would take quadratic time
+            break
     return words, slots & ~1 & (1 << len(words)) - 1
 
 

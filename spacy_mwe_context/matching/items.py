@@ -63,6 +63,14 @@ class Items:
     def last_tokens(self, places: np.ndarray) -> np.ndarray:
         return self.row.last_tokens[self.pieces[places]]
 
+    def places_by_token(self) -> dict[int, list[int]]:
+        """The items that start in each token. A token that is skipped has none."""
+        filled = np.flatnonzero(self.types != PAD)
+        places: dict[int, list[int]] = {}
+        for place, token in zip(filled.tolist(), self.first_tokens(filled).tolist(), strict=True):
+            places.setdefault(token, []).append(place)
+        return places
+
 
 def lay_out(
     word_types: WordTypes,

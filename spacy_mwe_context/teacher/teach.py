@@ -80,17 +80,12 @@ class Teaching:
         samples = [sample_sentences(files, self.lang, self.options, words)]
         if aims:
             uses = sample_uses(files, habits, self.options, self._known, chain(*self._files))
-            samples.insert(0, uses)
-        reader, seen, numbers = (
-            Reader(self._folder, self.tuning.bfloat16, self.verb_bias),
-            set(),
-            count(1),
-        )
+            samples.append(uses)
+        reader = Reader(self._folder, self.tuning.bfloat16, self.verb_bias)
+        seen, numbers = set(), count(1)
         with new_text_file(output) as out:
             out.write(CUPT_HEADER)
-            for sentence in labelled(
-                chain.from_iterable(map(reader.read, samples[::-1])), judge, habits
-            ):
+            for sentence in labelled(chain.from_iterable(map(reader.read, samples)), judge, habits):
                 if sentence.text.strip() not in seen:
                     seen.add(sentence.text.strip())
                     out.write(as_cupt(sentence, next(numbers)))

@@ -8,10 +8,11 @@ import torch
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from transformers import get_linear_schedule_with_warmup
 
+from ..common.errors import MweError
 from ..common.progress import with_progress
 from ..encoder.network import Network
 from ..text.sentence import Sentence
-from .lessons import IGNORED, OUTPUTS, Lesson, Tuning, plan_batches
+from .lessons import IGNORED, LONGEST_SENTENCE, OUTPUTS, Lesson, Tuning, plan_batches
 
 LEARNING_RATE = 6e-5
 HEAD_LEARNING_RATE = 10 * LEARNING_RATE
@@ -24,10 +25,12 @@ SPOT_CHECK_TAG_WEIGHT = 0.3  # such files have no ordinary words to balance thei
 
 
 def fine_tune(files: Sequence[Sequence[Sentence]], tuning: Tuning) -> Network:
+    batches = plan_batches(files, tuning.epochs, tuning.most_words)
+    if not batches:
+        raise MweError(f"The teacher needs --gold sentences of up to {LONGEST_SENTENCE} words.")
     torch.manual_seed(0)
     network = Network(tuning.encoder, OUTPUTS, tuning.layers).train()
     _freeze_lowest_layers(network.encoder)
-    batches = plan_batches(files, tuning.epochs, tuning.most_words)
     groups = [
         {"params": [p for p in network.encoder.parameters() if p.requires_grad]},
         {"params": network.head.parameters(), "lr": HEAD_LEARNING_RATE},

@@ -35,10 +35,7 @@ class Marks:
     @classmethod
     def of(cls, chunk: Chunk, items: Items, word_types: WordTypes) -> "Marks":
         """Leaves out the marks that no match could equal."""
-        filled = np.flatnonzero(items.types != PAD)
-        places_of: dict[int, list[int]] = {}
-        for place, token in zip(filled.tolist(), items.first_tokens(filled).tolist(), strict=True):
-            places_of.setdefault(token, []).append(place)
+        places_of = items.places_by_token()
         rows = {}
         for is_expression, marks in ((False, chunk.non_expressions), (True, chunk.expressions)):
             for mark in marks:

@@ -28,6 +28,11 @@ def test_something_to_make_is_needed(cli):
     assert "--save" in cli("teach", *GOLD, fails=True).error
 
 
+def test_the_model_needs_a_folder_of_its_own(cli, tmp_path):
+    folders = "--save", tmp_path, "--cache", tmp_path / "cache"
+    assert "only the model" in cli("teach", *GOLD, *folders, fails=True).error
+
+
 @pytest.fixture(scope="module")
 def encoder(tmp_path_factory):
     transformers = pytest.importorskip("transformers", reason="needs the teacher extra")
@@ -104,10 +109,13 @@ def test_a_recipe_makes_a_model_that_credits_its_sources(encoder, tmp_path):
     shutil.copytree(DEMO, tmp_path / "data")
     tuning = {"encoder": str(encoder), "layers": None, "epochs": 1, "most_words": 500}
     recipe = {
-        **{"lang": "en", "credits": {"license": "CC0"}, "teacher": tuning | {"bfloat16": False}},
+        "lang": "en",
+        "credits": {"license": "CC0"},
+        "teacher": tuning | {"bfloat16": False},
         **dict.fromkeys(("corpus", "teacher_corpus"), ("*.txt",)),
         **dict.fromkeys(("gold", "teacher_gold"), ("train.cupt",)),
-        **{"lexicon": ["lexicon.tsv"], "teacher_words": 50},
+        "lexicon": ["lexicon.tsv"],
+        "teacher_words": 50,
     }
     follow_recipe(
         write(tmp_path / "a.json", json.dumps(recipe)), tmp_path / "data", tmp_path / "en"

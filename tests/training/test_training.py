@@ -126,5 +126,5 @@ def test_a_base_model_takes_labels_that_its_corpus_lacks(demo_stats, list_model,
 
 
 def test_a_pipeline_needs_gold_text(demo_stats, tmp_path):
-    with pytest.raises(MweError, match="--pipeline .* --gold"):
+    with pytest.raises(MweError, match=r"--pipeline .* --gold"):
         train(demo_stats, tmp_path, lexicon=LEXICON, pipeline="en_core_web_sm")
