@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from .terms.phraser import Phraser
     from .training.train import train
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "MweError",
     "Phraser",

@@ -23,7 +23,7 @@ from .tags import Reading
 ABILITIES = "abilities.json"
 CORE_TOKENS = 60
 MARGIN_TOKENS = 20  # read on each side of a long sentence's part, and as long as an expression
-TAGGER_WEIGHT = 0.35  # the fast tagger is worse, but its errors are others
+TAGGER_WEIGHT = 0.4  # the fast tagger is worse, but its errors are others
 
 
 class Encoding:

@@ -119,9 +119,9 @@ class English(Habits):
         is_plural = noun.word.endswith(("s", "men", "children", "feet", "teeth", "mice", "geese"))
         return noun.lemma if is_plural else noun.word
 
-    def keeps_hyphens(self, members: Sequence[Forms]) -> bool:
+    def keeps_hyphens(self, members: Sequence[Forms], kind: str) -> bool:
         """As in "brother-in-law" and "editor-in-chief"."""
-        return len(members) == 3 and members[1].word in self.linking_words
+        return kind == "NOUN" and len(members) == 3 and members[1].word in self.linking_words
 
 
 def _rewritings(word: str, rules: Sequence[tuple[str, str]]) -> Iterator[str]:

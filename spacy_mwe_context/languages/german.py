@@ -35,6 +35,7 @@ class German(VerbLast):
     )
     conjugations = mapping("en>t|et|te n>t")
     irregular_verbs = re.compile("sein|haben|werden|wissen|.*tun")
+    infinitive_marker = "zu"
     dummy_subject = "es"
     nouns_have_capitals = True
     linking_words = listing("der von für")

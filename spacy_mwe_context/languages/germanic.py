@@ -10,6 +10,7 @@ class VerbLast(Habits):
     has_free_order = True
     longest_gap = 24
     gap_punctuation = (*Habits.gap_punctuation, ",", "(", ")", "-", "–", "'")
+    infinitive_marker = ""  # in "Fuß zu fassen" it is no particle
     dummy_subject = ""  # as in "es gibt", which is cited as it is said
 
     def orders(self, shape: str) -> Iterator[tuple[int, ...]]:
@@ -26,6 +27,10 @@ class VerbLast(Habits):
     def cite_verb(self, infinitive: str, others: Sequence[Forms]) -> str:
         rest = [member.word for member in others if member.stem != self.reflexive]
         reflexive = [self.reflexive] * (len(rest) < len(others))
-        if len(rest) == 1 and rest[0] in self.particles:
+        if (
+            rest
+            and rest[-1] in self.particles
+            and (len(rest) == 1 or rest[-1] != self.infinitive_marker)
+        ):
             infinitive = rest.pop() + infinitive
         return self.joined([*reflexive, *rest, infinitive])

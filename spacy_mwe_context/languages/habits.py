@@ -268,9 +268,9 @@ class Habits:
     def singular_of(self, noun: Forms) -> str:
         return noun.word if self.is_infinitive(noun.lemma) else noun.lemma
 
-    def keeps_hyphens(self, members: Sequence[Forms]) -> bool:
+    def keeps_hyphens(self, members: Sequence[Forms], kind: str) -> bool:
         """Whether words that are written with hyphens have them in their base form too."""
-        return False
+        return kind not in ("NOUN", VERB)
 
     def joined(self, words: Sequence[str]) -> str:
         text = " ".join(words)

@@ -133,6 +133,9 @@ class Version1(Habits):
                 words[edge] = members[edge].stem if kind == "VERB" else members[edge].lemma
         return self.joined(words)
 
+    def keeps_hyphens(self, members: Sequence[Forms], kind: str) -> bool:
+        return False
+
     def joined(self, words: Sequence[str]) -> str:
         return _CLITIC_SPACE.sub("", " ".join(words))
 

@@ -64,7 +64,9 @@ def fits(
             or (kind == "ADJ" and member.lemma in words and member.stem not in habits.fusing)
             for member in whole
         )
-    if kind == VERB or headword.kind != UNKNOWN_KIND or headword.type or " " not in text:
+    if kind == VERB:  # a verbal noun has its verb's stem
+        return headword.kind != "NOUN" or not habits.endings
+    if headword.kind != UNKNOWN_KIND or headword.type or " " not in text:
         return True
     # A list of bare titles has plurals too, and one is no base form for its own singular.
     singular = habits.cite_noun(list(map(habits.forms, text.split())))

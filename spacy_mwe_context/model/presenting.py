@@ -61,7 +61,7 @@ class Presenter:
         habits, items, places = self.model.habits, batch.items, proposal.places
         types = [items.types.item(place) for place in places]
         members = [batch.word_types.forms[type_] for type_ in types]
-        keeps_hyphens = habits.keeps_hyphens(members) and kind == "NOUN"
+        keeps_hyphens = habits.keeps_hyphens(members, kind)
         keeps_hyphens = keeps_hyphens and (items.hyphens[places[:-1]] & PRECEDES_HYPHEN).all()
         if headwords := table["headwords"].item(row):
             stems = table["stems"][row].tolist()

@@ -27,7 +27,7 @@ from .labelling import labelled
 from .lessons import Tuning
 from .sampling import sample_sentences
 
-ACCURATE_THRESHOLD = 0.4
+ACCURATE_THRESHOLD = 0.32
 
 
 @dataclass

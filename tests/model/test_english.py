@@ -24,6 +24,31 @@ def test_every_kind_is_found(text, words, base_form, label, english):
     assert found == [(words, base_form, label)]
 
 
+@pytest.mark.parametrize(
+    ("text", "base_form"),
+    [
+        ("They fought for human rights.", "human rights"),
+        ("It began in the Middle Ages.", "middle ages"),
+        ("Those are crocodile tears.", "crocodile tears"),
+        ("She is tired of social networking.", "social networking"),
+        ("The zebras met at the watering hole.", "watering hole"),
+        ("She won hands down.", "hands down"),
+        ("The court handed down its ruling.", "hand down"),
+        ("We parted on good terms.", "on good terms"),
+        ("At last he made a move.", "make a move"),
+        ("I think he got the picture.", "get the picture"),
+        ("My brothers-in-law came.", "brother-in-law"),
+    ],
+)
+def test_base_forms(text, base_form, english):
+    assert base_form in [span.id_ for span in english(text).spans["mwe"]]
+
+
+def test_an_idiom_says_that_it_is_one(english):
+    (span,) = english("Who spilled the beans?").spans["mwe"]
+    assert (span._.mwe_listed, span._.mwe_type) == (True, "idiom")
+
+
 def test_the_sentence_decides(english):
     assert members(english("By the way, he left.")) == ["By the way"]
     assert "by the way" not in members(english("I was struck by the way he left."))

@@ -6,11 +6,6 @@ from support import members, pipeline_with, write
 from spacy_mwe_context import evaluate_gold, extract, train
 
 
-def still_failing(reason):
-    return pytest.mark.xfail(strict=True, raises=AssertionError, reason=reason)
-
-
-@still_failing("the packaged English model misses this hot dog")
 def test_a_hot_dog_is_found_until_someone_rejects_it(demo_stats, english, tmp_path):
     text = "She gave it up, and asked the prices of a hot dog."
     assert members(english(text)) == ["gave up", "hot dog"]
@@ -22,7 +17,6 @@ def test_a_hot_dog_is_found_until_someone_rejects_it(demo_stats, english, tmp_pa
     assert not {"hot dog", "hot dogs"} & {row["expression"] for row in listed}
 
 
-@still_failing("the packaged English model scores a little less")
 @pytest.mark.usefixtures("sm")
 def test_the_floor_on_tweets_after_a_full_pipeline(shared):
     gold = shared / "data/gold/en/tweets-dev.cupt"

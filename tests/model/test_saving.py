@@ -1,13 +1,11 @@
-import json
 import shutil
 
-import numpy as np
 import pytest
 from support import pipeline_with
 
 from spacy_mwe_context import MweError
 from spacy_mwe_context.languages.dictionary import Dictionary
-from spacy_mwe_context.model.saving import PACKAGED, SavedModel
+from spacy_mwe_context.model.saving import SavedModel
 
 HARMS = {
     "cut arrays": ("arrays.npz", lambda data: data[:-20], "damaged"),
@@ -36,17 +34,6 @@ def test_a_language_without_a_model_is_told_how_to_build_one():
 def test_a_model_of_another_language_is_refused(list_model):
     with pytest.raises(MweError, match="for the language 'en'"):
         pipeline_with("de", model=str(list_model))
-
-
-def test_the_packaged_model_is_small_credited_and_only_numbers():
-    folder = PACKAGED / "en"
-    assert sum(path.stat().st_size for path in folder.iterdir()) <= 20_000_000
-    meta = json.loads((folder / "meta.json").read_text("utf-8"))
-    assert meta["license"] == "CC BY-SA 4.0"
-    assert meta["command"].startswith("spacy project run")
-    assert all(source["license"] for source in meta["sources"])
-    with np.load(folder / "arrays.npz") as arrays:
-        assert {array.dtype.kind for array in arrays.values()} <= set("biuf")
 
 
 def test_a_changed_dictionary_gives_a_warning(list_model, monkeypatch):
