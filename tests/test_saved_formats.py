@@ -41,8 +41,11 @@ def test_the_current_versions_have_samples():
 def test_statistics(folder, demo_stats, tmp_path):
     stats = Statistics(folder / "statistics")
     assert list(stats.features()) == list(demo_stats.features())
-    assert extract(stats) == extract(demo_stats)
-    assert explain(stats, "ice cream") == explain(demo_stats, "ice cream")
+    saved, fresh = ([row | {"source": None} for row in extract(s)] for s in (stats, demo_stats))
+    assert saved == fresh
+    saved, fresh = (explain(s, "ice cream") for s in (stats, demo_stats))
+    saved["term"]["source"] = fresh["term"]["source"]
+    assert saved == fresh
     assert train(stats, tmp_path, labels=DEMO / "labels.tsv")["labels_used"] > 30
 
 

@@ -179,7 +179,7 @@ def teach(
     """Fine-tune a transformer. Let it label raw text for `train`, or save it as a model."""
     from ..formats.corpus import ReadOptions
     from ..formats.lines import files_in
-    from ..model.saving import check_model_output
+    from ..model.saving import check_model_output, load_model
     from ..teacher.lessons import Tuning
     from ..teacher.teach import Teaching
 
@@ -187,6 +187,8 @@ def teach(
         raise MweError("Give a corpus and --output to label text, --save to keep a model, or both.")
     if save:
         check_model_output(Path(save))
+    if base:
+        load_model(base, lang)
         for other in filter(None, (output, cache)):
             if Path(other).resolve().is_relative_to(Path(save).resolve()):
                 raise MweError(f"{save} must hold only the model. Put {other} outside it.")

@@ -13,6 +13,8 @@ class German(VerbLast):
         "sich,mich,dich,uns,euch,mir,dir>sich 's>es im,ins>in am,ans>an zum,zur>zu vom>von "
         "beim>bei aufs>auf ums>um fürs>für übers>über durchs>durch einer,eines,einem,einen>ein "
         "seine,seinen,seinem,seiner,seines,meine,meinen,meinem,meiner,deine,deinen>ihr "
+        "gebissen>beiss geboten>biet geblasen>blas brach>brech gedacht>denk gegessen>ess "
+        "gefahren>fahr gefallen>fall gefangen>fang stand,gestanden>steh verloren>verlier "
         "unter>unter hinter>hinter wieder>wieder weiter>weiter nieder>nieder oder>oder aber>aber"
     )
     endings = re.compile(r"(?:e[nmrs]?|(?<=e[lr])n)$")

@@ -16,6 +16,7 @@ class Italian(Romance):
     lemmas = mapping("far>fare dar>dare star>stare aver>avere por>porre")
     stems = {start + end: word for start, word in _FUSED.items() for end in _ARTICLE_ENDINGS} | {
         **mapping("si,mi,ti,ci,vi,s',c'>si d'>di ad>a ed>e un,una,un'>uno lo,la,le,i,gli,l'>il"),
+        **mapping("prese>prend messa>mett posto,posta>porr svolto,svolta>svolg"),
     }
     endings = re.compile(r"(?:[aei]re?|h?[ei]|[ao])$")
     fusing = listing("a di da in su")

@@ -8,7 +8,11 @@ from .slavic import Slavic
 
 class Polish(Slavic):
     name = "polish.v2"
-    lemmas = mapping("ma,mają,mam,mamy>mieć się>się")
+    lemmas = mapping("ma,mają,mam,mamy>mieć się>się znajdywać>znajdować")
+    stems = mapping(
+        "stała,stali>stać dali>dać dzieje,działo>dziać pełni>pełnić prowadzenie>prowadzić "
+        "złożenie,złożony>złożyć"
+    )
     endings = re.compile(r"(?:ami|ach|ego|emu|ych|ich|ymi|imi|ów|om|em|ej|[yi]m|[aąeęiouy])$")
     probes = listing("pola czerwonej wziął ludzie jest miał ręce brali")
 
@@ -22,6 +26,10 @@ class Polish(Slavic):
     head_comes_first = True
     linking_words = listing("do na z w o dla")
     participles = re.compile("(?:an|on|ąc|ęt)(?:[yaeą]|ego|ej|ych|ymi?)$")
+
+    def lemma_of(self, word: str) -> str:
+        lemma = super().lemma_of(word)
+        return self.lemmas.get(lemma, lemma)
 
     def is_adjective(self, member: Forms) -> bool:
         return member.lemma.endswith(("y", "ki", "gi", "ni")) and member.word_class != "NOUN"

@@ -13,7 +13,8 @@ class Portuguese(Romance):
     stems = mapping(
         "se,me,te>se do,da,dos,das,d'>de no,na,nos,nas,num,numa>em ao,aos,à,às,a>a os,as>o "
         "pelo,pela,pelos,pelas>por sua,seus,suas,meu,minha>seu para>para "
-        "este,esta,estes,estas>este como>como entre>entre sobre>sobre"
+        "este,esta,estes,estas>este como>como entre>entre sobre>sobre "
+        "feito,feita>faz aberto>abr"
     )
     endings = re.compile(r"(?:[aeo]s?|[aei]r)$")
     # Brazil and Portugal differ in such accents: "econômico" and "económico".

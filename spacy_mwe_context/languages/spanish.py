@@ -14,7 +14,9 @@ class Spanish(Romance):
     lemmas = mapping("se>se del>de al>a cuenta,cuentas>cuenta")
     stems = mapping(
         "se,me,te,nos,os>se del>de al>a un,una,unos,unas>un mi,mis,tu,tus,sus>su para>para "
-        "este,esta,esto,estos,estas>este como>como entre>entre sobre>sobre"
+        "este,esta,esto,estos,estas>este como>como entre>entre sobre>sobre "
+        "puesto,puesta>pon hecho>hac dado>dar vuelta>volv cuenta>cont encuentro>encontr "
+        "comienzo>comenz juego>jug dicho>dec"
     )
     endings = re.compile(r"(?:[aeo]s?|[aeií]r)$")
     respellings = _UNSTRESSED

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -55,10 +55,13 @@ class SavedModel:
         check_model_output(folder)
         files = {META: self.meta, ARRAYS: self.arrays}
         files |= {f"{ENCODER}/{name}": self.encoder[name] for name in self._encoder_files()}
+        stale = set(_encoder_names(folder)) - set(self._encoder_files())
         # All are written before any takes its place, so a full disk harms no earlier model.
         with ExitStack() as drafts:
             for name, content in files.items():
                 drafts.enter_context(new_file(folder / name)).write_bytes(content)
+        for name in stale:
+            (folder / ENCODER / name).unlink(missing_ok=True)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "SavedModel":
@@ -126,6 +129,13 @@ class SavedModel:
         return meta
 
 
+def _encoder_names(folder: Path) -> list[str]:
+    """Of the transformer's files that an earlier model in this folder wrote."""
+    with suppress(OSError, ValueError):
+        return SavedModel((folder / META).read_bytes(), b"")._encoder_files()
+    return []
+
+
 def files_of(folder: Path) -> dict[str, bytes]:
     return {path.name: path.read_bytes() for path in sorted(folder.glob("*")) if path.is_file()}
 
@@ -148,6 +158,11 @@ def find_model(model: AnyPath | None, lang: str) -> Path:
     return PACKAGED / lang
 
 
+def is_model_folder(folder: Path) -> bool:
+    """Also true of one that is damaged, as long as it names the format."""
+    return (folder / META).is_file() and FORMAT.encode() in (folder / META).read_bytes()
+
+
 def has_packaged_model(lang: str) -> bool:
     return lang.isalpha() and (PACKAGED / lang / META).is_file()
 
@@ -167,5 +182,5 @@ def check_model_output(folder: Path) -> None:
     if folder.is_file():
         raise MweError(f"{folder} is a file. A model needs a folder.")
     files = {path.name for path in folder.glob("[!.]*")}
-    if files and not files >= {META, ARRAYS}:
+    if files and not is_model_folder(folder):
         raise MweError(f"{folder} has other files in it. Give a new or empty folder for the model.")

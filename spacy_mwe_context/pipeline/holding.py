@@ -9,7 +9,13 @@ from ..common.errors import MweError
 from ..common.storage import AnyPath
 from ..model.finding import Finder
 from ..model.model import Model
-from ..model.saving import SavedModel, check_language, find_model, has_packaged_model
+from ..model.saving import (
+    SavedModel,
+    check_language,
+    find_model,
+    has_packaged_model,
+    is_model_folder,
+)
 from .choices import Choices
 
 
@@ -26,7 +32,9 @@ class HeldModel:
         self.lang, self.folder, self.choices = lang, folder, choices
         self._held: tuple[SavedModel, Finder] | None = None
         with suppress(MweError, OSError) if is_saved else nullcontext():
-            if has_packaged_model(str(folder or lang)) or (folder and Path(folder).is_dir()):
+            if has_packaged_model(str(folder or lang)) or (
+                folder and is_model_folder(Path(folder))
+            ):
                 self.require()
 
     @property

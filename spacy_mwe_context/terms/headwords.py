@@ -18,7 +18,7 @@ def headword_of(
     by_use = sorted(evidence.variants.items(), key=_usualness)
     # "Added value" has the stems of "add value", but is no inflection of it.
     parts = words.parts[by_use[0][1].words].tolist()
-    if kind != VERB:
+    if kind != VERB and not words.habits.endings:
         by_use = [item for item in by_use if words.parts[item[1].words].tolist() == parts]
     forms = {text: [words.forms(word) for word in variant.words] for text, variant in by_use}
     listed = _listed_headword(headwords, forms[by_use[0][0]], kind, words.model_habits)

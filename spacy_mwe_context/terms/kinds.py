@@ -17,11 +17,13 @@ def kinds_of(terms: Terms, at: np.ndarray, known: Table) -> np.ndarray:
     listed = known["kind"][known.find(terms.keys[at])]
     is_phrase = terms.share("phrase", at) >= MOSTLY
     is_proper = lexis.is_of("PROPN")
+    # A dictionary has "New York" as an adjective too.
+    may_be_name = (is_proper[first] & (listed == 0)) | (listed == KINDS.index("ADJ"))
     with_case = terms.counts[at] - terms.tallies["shouted"][at]
     is_name = np.where(
         with_case > 0,
         terms.tallies["name"][at] > NEARLY_ALWAYS * with_case,
-        (listed == KINDS.index(NAME)) | (is_proper[first] & is_proper[last] & (listed == 0)),
+        (listed == KINDS.index(NAME)) | (is_proper[last] & may_be_name),
     )
     # "Fine tuning" has the stems of the verb "fine-tune".
     is_overruled = (listed == KINDS.index(NAME)) | ((listed == KINDS.index(VERB)) & is_phrase)

@@ -95,7 +95,7 @@ def learn_tagger(
     tagger = Tagger(
         Design(), vocabulary, inventory, descent.weights | {"calibration": calibration.line}
     )
-    trusted = with_trust(course, trusts_compounds, without_fold=None)
+    trusted = with_trust(course, trusts_compounds)
     return Learned(tagger, trusted, calibration, course.is_full.tolist())
 
 

@@ -27,7 +27,7 @@ MISSES_THAT_HALVE = 2
 WEIGHT_OF_A_GUESSED_MISS = 0.1
 
 
-def with_trust(course: Course, trusts_compounds: bool | None, without_fold: int | None) -> Lexicon:
+def with_trust(course: Course, trusts_compounds: bool | None) -> Lexicon:
     """Short compounds are trusted where no gold text judges them, or on request."""
     is_unjudged = not course.is_covered_by_gold.reshape(SORTS)[KINDS.index("NOUN"), 1, 0]
     trusts_compounds = is_unjudged if trusts_compounds is None else trusts_compounds
@@ -48,7 +48,7 @@ def with_trust(course: Course, trusts_compounds: bool | None, without_fold: int 
     trust = np.maximum(trust, TRUST_IN_AGREED_COMPOUNDS * is_agreed)
     trust *= entries["listed"] & (kinds != KINDS.index(NAME)) & [PARTICLE not in s for s in shapes]
 
-    by_gold, by_model = _misses(course, without_fold)
+    by_gold, by_model = _misses(course)
     model_weight = np.where(is_solid, 0, WEIGHT_OF_A_GUESSED_MISS) if trusts_compounds else 1
     trust *= MISSES_THAT_HALVE / (MISSES_THAT_HALVE + by_gold + model_weight * by_model)
     return replace(
@@ -56,13 +56,12 @@ def with_trust(course: Course, trusts_compounds: bool | None, without_fold: int 
     )
 
 
-def _misses(course: Course, without_fold: int | None) -> np.ndarray:
+def _misses(course: Course) -> np.ndarray:
     """For gold and for model-labelled text, how many plain uses of each entry are unmarked."""
     entries = course.lexicon.entries
     misses = np.zeros((2, len(entries) + 1))
     for index, chunk in enumerate(course.chunks):
-        is_held_out = chunk.fold == without_fold and course.is_gold(chunk)
-        if not is_held_out and (view := course.view(index)):
+        if view := course.view(index):
             targets, _ = course.judged(index, view)
             is_counted = view.is_listed & is_plain_use(view) & ~np.isnan(targets)
             is_counted &= ~view.lies_within(targets >= 0.5)

@@ -126,7 +126,7 @@ def test_bad_input_leaves_the_output_whole(cli, tmp_path):
     "arguments",
     [
         ["annotate", "missing.txt"],
-        ["annotate", DEMO / "corpus.txt", "--lang", "de"],
+        ["annotate", DEMO / "corpus.txt", "--lang", "fi"],
         ["annotate", DEMO / "corpus.txt", "--lang", "klingon"],
         ["annotate", DEMO / "corpus.txt", "--pipeline", "missing"],
         ["annotate", DEMO / "corpus.txt", "--format", "pdf"],

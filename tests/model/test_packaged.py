@@ -42,11 +42,11 @@ FOUND = {
     ),
     "pt": (
         "No entanto, ela faz parte do grupo e tem dois cartões de crédito.",
-        "no_entanto fazer_parte=VERB cartão_de_crédito=NOUN",
+        "no_entanto fazer_parte=VERB cartões_de_crédito=NOUN",
     ),
     "ru": (
         "Он принял участие в строительстве железной дороги, потому что любил поезда.",
-        "принять_участие=VERB железная_дорога=NOUN потому_что",
+        "принять_участие_в=VERB железная_дорога=NOUN потому_что",
     ),
 }
 

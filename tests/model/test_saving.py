@@ -23,7 +23,9 @@ def test_a_harmed_model_is_refused(harm, list_model, tmp_path):
     folder = shutil.copytree(list_model, tmp_path / "model")
     (folder / name).write_bytes(change((folder / name).read_bytes()))
     with pytest.raises(MweError, match=cause):
-        pipeline_with(model=str(folder))
+        nlp = pipeline_with(model=str(folder))
+        assert harm == "other meta", "a folder that says it is a model is refused at once"
+        nlp("A text.")
 
 
 def test_a_language_without_a_model_is_told_how_to_build_one():

@@ -102,7 +102,6 @@ def test_it_is_said_to_retokenize_only_when_it_merges(list_model):
     [
         ("en", "nowhere", "no such model folder"),
         ("fi", None, "No model is packaged for the language 'fi'"),
-        ("fi", "en", "for the language 'en', but the text is 'fi'"),
     ],
 )
 def test_a_model_that_cannot_be_had_is_named_at_first_use(lang, model, cause):

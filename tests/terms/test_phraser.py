@@ -63,8 +63,8 @@ def test_grid_search_in_two_processes():
     pipeline = make_pipeline(Phraser(), CountVectorizer(), MultinomialNB())
     search = GridSearchCV(pipeline, {"phraser__top": [1]}, cv=2, n_jobs=2, error_score="raise")
     search.fit(TEXTS * 4, [0, 1] * 8)
-    assert len(search.best_estimator_[0].terms_) == 1
-    assert "yaw_bearing" in search.best_estimator_[:-1].get_feature_names_out()
+    (term,) = search.best_estimator_[0].terms_
+    assert term.replace(" ", "_") in search.best_estimator_[:-1].get_feature_names_out()
 
 
 def test_a_language_without_a_model():

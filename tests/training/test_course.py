@@ -71,7 +71,7 @@ def test_the_orders_of_a_verb_are_counted_together():
 def test_an_entry_is_trusted_until_gold_text_leaves_it_unmarked():
     marked = sentence("sie freut sich über die rote Karte", Expression((1, 2), "VERB"))
     course = course_of("de", [marked, sentence("wir gehen nach Hause")] * 10)
-    entries = with_trust(course, None, without_fold=None).entries
+    entries = with_trust(course, None).entries
     keys = keys_of(parse_entries((Listed(*row) for row in LISTED["de"]), habits_of("de")))
     unseen_idiom, unjudged_compound, unmarked_verb = entries["trust"][entries.find(keys)].tolist()
     assert min(unseen_idiom, unjudged_compound) > 0.6

@@ -114,7 +114,6 @@ def test_french_reaches_its_published_accuracy(french_model, shared):
     assert "Il s'agit" in french_spans(french_model)
 
 
-@pytest.mark.xfail(strict=True, raises=AssertionError, reason="the French tagger misses it")
 def test_chiffre_d_affaires(french_model):
     assert "chiffre d'affaires" in french_spans(french_model)
 
