@@ -104,6 +104,16 @@ class English(Habits):
         if _PASSIVE_SHAPE.fullmatch(shape):
             yield (*range(1, len(shape)), 0)
 
+    def cite_verbal_title(self, title: str) -> str:
+        """A verb with an object is active, unlike that of "dressed to kill"."""
+        verb, _, rest = title.partition(" ")
+        has_object = rest.partition(" ")[0] in self.determiners
+        return (
+            f"{self.infinitive_of(self.forms(verb))} {rest}"
+            if has_object and verb.endswith(("ed", "ing"))
+            else title
+        )
+
     def cite_verb(self, infinitive: str, others: Sequence[Forms]) -> str:
         words = (self.reflexive if m.stem == self.reflexive else m.word for m in others)
         return self.joined([infinitive, *words])

@@ -12,7 +12,7 @@ _FORMER = re.compile(r"[Ee]x-\w")
 class French(Romance):
     name = "french.v2"
     clitic_cut = re.compile(r"(?<=^[cdjlmnst]['’])(?=\w)", re.IGNORECASE)
-    lemmas = mapping("des,du>de au,aux>à")
+    lemmas = mapping("des,du>de au,aux>à c>c d>d j>j l>l m>m n>n s>s t>t")  # "vitamine D"
     stems = mapping(
         "moi,toi,me,te,m',t',nous,vous,s'>se mise,mises,mis>mett prise,prises,pris>prend "
         "sa,ses,mon,ma,mes,leur,leurs,notre,nos,votre,vos>son n'>ne c'>ce jusqu'>jusqu"

@@ -250,6 +250,10 @@ class Habits:
             return self.cite_verb(self.infinitive_of(members[verb]) or members[verb].lemma, others)
         return self.cite_noun(members) if kind == "NOUN" else self.joined([m.word for m in members])
 
+    def cite_verbal_title(self, title: str) -> str:
+        """A list of bare titles may have a verbal expression only in an inflected form."""
+        return title
+
     def cite_verb(self, infinitive: str, others: Sequence[Forms]) -> str:
         rest = [member.word for member in others if member.stem != self.reflexive]
         verb = self.with_reflexive(infinitive) if len(rest) < len(others) else infinitive

@@ -73,6 +73,8 @@ class Presenter:
             )
             if not headword or table is self._own:
                 return text
+            if kind == VERB and headword.kind != VERB:
+                text = habits.cite_verbal_title(text)
             if fits(text, headword, members, kind, bool(keeps_hyphens), habits):
                 return text
         edges = self.model.lexicon.inflecting_edges[KINDS.index(kind)].tolist()

@@ -114,7 +114,9 @@ class Ranking:
     def signals(self, at: np.ndarray) -> dict[str, np.ndarray]:
         signals = self._plain_signals(at)
         if self._feedback:
-            signals["your labels"] = self._feedback(at, signals)
+            # People label noun phrases, and what suits those would lift any frequent fragment.
+            most = np.where(signals["no noun phrase"] < 0, np.float32(0), np.float32(np.inf))
+            signals["your labels"] = np.minimum(self._feedback(at, signals), most)
         return signals
 
     def _plain_signals(self, at: np.ndarray) -> dict[str, np.ndarray]:

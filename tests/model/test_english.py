@@ -37,6 +37,7 @@ def test_every_kind_is_found(text, words, base_form, label, english):
         ("We parted on good terms.", "on good terms"),
         ("At last he made a move.", "make a move"),
         ("I think he got the picture.", "get the picture"),
+        ("Who is footing the bill?", "foot the bill"),
         ("My brothers-in-law came.", "brother-in-law"),
     ],
 )
