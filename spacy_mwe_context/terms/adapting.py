@@ -17,7 +17,9 @@ from .selection import described
 
 LEADING_TERMS = 500
 MOST_FIELD_TERMS = 2_000
-LEAST_COUNT = 3  # of a field term that isn't a leading one
+# A field term that isn't a leading one needs these, or "great work" would be one.
+LEAST_COUNT = 3
+LEAST_PROBABILITY = 0.2  # by the SVM
 # A leading term beats nearly all that the tagger proposes. The others pass any model's own
 # threshold, and give way where the tagger is sure.
 LEADING_TERM_SCORE = 0.99
@@ -39,7 +41,8 @@ def adapt(
     # The list that the user corrected was in the order from before the labels.
     corrected = best_terms(ranking, ranking.sums_before_labels, LEADING_TERMS)
     leading = np.union1d(ranked[:LEADING_TERMS], corrected)
-    return with_terms(model, ranking, leading, ranked[ranking.terms.counts[ranked] >= LEAST_COUNT])
+    is_likely = (ranking.terms.counts >= LEAST_COUNT) & (ranking.probabilities >= LEAST_PROBABILITY)
+    return with_terms(model, ranking, leading, ranked[is_likely[ranked]])
 
 
 def best_terms(ranking: Ranking, sums: np.ndarray, most: int) -> np.ndarray:
