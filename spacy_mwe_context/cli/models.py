@@ -187,11 +187,11 @@ def teach(
         raise MweError("Give a corpus and --output to label text, --save to keep a model, or both.")
     if save:
         check_model_output(Path(save))
-    if base:
-        load_model(base, lang)
-        for other in filter(None, (output, cache)):
+        for other in (str(path) for path in (output, cache) if path):
             if Path(other).resolve().is_relative_to(Path(save).resolve()):
                 raise MweError(f"{save} must hold only the model. Put {other} outside it.")
+    if base:
+        load_model(base, lang)
     result = Path(output or str(save)).resolve()
     teaching = Teaching(
         files_in(gold),
