@@ -23,6 +23,19 @@ LONGEST_WORD = 24  # characters; the rest of a word tells nothing, and would cro
 MOST_PIECES = 512
 
 
+def has_bfloat16() -> bool:
+    """It is as accurate as float32, and faster where the processor has it."""
+    device = _best_device().type
+    if device == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    abilities = torch.cpu.get_capabilities()
+    return device == "cpu" and any(map(abilities.get, ("avx512_bf16", "amx_bf16")))
+
+
+def _best_device() -> torch.device:
+    return torch.accelerator.current_accelerator(True) or torch.device("cpu")
+
+
 class Network(torch.nn.Module):
     def __init__(self, source: str, outputs: Outputs, layers: int | None = None) -> None:
         """`source` is a name on the hub or a folder. With `layers`, only the lowest are kept."""
@@ -40,7 +53,7 @@ class Network(torch.nn.Module):
             cause = str(error).splitlines()[0]
             raise MweError(f"Can't load the encoder '{source}': {cause}") from error
         self.head = torch.nn.Linear(config.hidden_size, outputs.width)
-        self.device = torch.accelerator.current_accelerator(True) or torch.device("cpu")
+        self.device = _best_device()
         self.to(self.device)
 
     @classmethod
@@ -50,15 +63,7 @@ class Network(torch.nn.Module):
         return network.eval()
 
     def at_fastest_precision(self) -> "Network":
-        """bfloat16 is as accurate as float32, and faster where the processor has it."""
-        if self.device.type == "cuda":
-            is_faster = torch.cuda.is_bf16_supported(including_emulation=False)
-        else:
-            abilities = torch.cpu.get_capabilities()
-            is_faster = self.device.type == "cpu" and any(
-                map(abilities.get, ("avx512_bf16", "amx_bf16"))
-            )
-        self.encoder.to(torch.bfloat16 if is_faster else torch.float32)
+        self.encoder.to(torch.bfloat16 if has_bfloat16() else torch.float32)
         return self
 
     def save(self, folder: Path) -> None:

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ..common.errors import MweError
+from ..common.errors import MweError, needs_extra
 from ..common.storage import read_json
 from ..languages import habits_of
 from ..lexicon.compiling import empty_lexicon
@@ -30,16 +30,14 @@ class Recipe:
     credits: dict[str, Any]
     corpus: list[str]
     lexicon: list[str]
-    teacher: dict[str, Any]  # the fields of `Tuning`
+    teacher: dict[str, Any]  # the fields of `Tuning`, but for the precision
     teacher_gold: list[str]
     teacher_corpus: list[str]
     teacher_words: int
     aims_at_idioms: bool = False
     verb_bias: float = 0
     gold: list[str] = field(default_factory=list)
-    reference: list[str] = field(
-        default_factory=list
-    )  # the part of the corpus that is general text
+    reference: list[str] = field(default_factory=list)  # the corpus's general text
     pipeline: str | None = None
     trusts_compounds: bool | None = None
 
@@ -50,6 +48,8 @@ def follow_recipe(
     output: Annotated[Path, typer.Option(help="Gets the model, and the steps on the way to it.")],
 ) -> None:
     plan = Recipe(**read_json(recipe))
+    with needs_extra("teacher", "The teacher"):
+        from ..encoder.network import has_bfloat16
 
     def files(patterns: Sequence[str]) -> list[Path]:
         if missing := [pattern for pattern in patterns if not any(data.glob(pattern))]:
@@ -65,7 +65,7 @@ def follow_recipe(
     teaching = Teaching(
         files(plan.teacher_gold),
         plan.lang,
-        Tuning(**plan.teacher),
+        Tuning(**plan.teacher, bfloat16=has_bfloat16()),
         cache,
         lexicon,
         verb_bias=plan.verb_bias,

@@ -111,7 +111,7 @@ def test_a_recipe_makes_a_model_that_credits_its_sources(encoder, tmp_path):
     recipe = {
         "lang": "en",
         "credits": {"license": "CC0"},
-        "teacher": tuning | {"bfloat16": False},
+        "teacher": tuning,
         **dict.fromkeys(("corpus", "teacher_corpus"), ("*.txt",)),
         **dict.fromkeys(("gold", "teacher_gold"), ("train.cupt",)),
         "lexicon": ["lexicon.tsv"],
