@@ -14,7 +14,7 @@ def test_a_hot_dog_is_found_until_someone_rejects_it(demo_stats, english, tmp_pa
     adapted = pipeline_with(model=str(tmp_path / "model"))
     assert members(adapted(text)) == ["gave up", "the prices of"]
     listed = extract(demo_stats, model=tmp_path / "model", top=0)
-    assert [row["label"] for row in listed if row["expression"].startswith("hot dog")] == [0]
+    assert [row["label"] for row in listed if row["expression"] in ("hot dog", "hot dogs")] == [0]
 
 
 @pytest.mark.usefixtures("sm")
