@@ -23,6 +23,7 @@ class Dutch(VerbLast):
     )
     # The present participle is the one form that keeps the infinitive's spelling.
     conjugations = mapping("en>end|ende|t")
+    copulas = listing("zijn worden")
     irregular_verbs = re.compile("zijn|hebben|worden|.*(?:gaan|staan|slaan|doen|zien)")
     dummy_subject = "er"
     linking_words = listing("van voor op in de")

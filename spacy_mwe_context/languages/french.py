@@ -26,6 +26,7 @@ class French(Romance):
     placeholders = listing("quelqu'un qqn qqch qqn. qqch.")
     determiners = listing("le un son")
     conjugations = mapping("er>erait|ez ir>irait|ez re>rait")
+    copulas = listing("être")
     irregular_verbs = re.compile("être|.*faire|.*oir")
     plural_endings = ("s", "x")
     linking_words = listing("de à en pour par sur le")

@@ -36,6 +36,7 @@ class German(VerbLast):
         "weg weiter wider wieder zu zurecht zurück zusammen"
     )
     conjugations = mapping("en>t|et|te n>t")
+    copulas = listing("sein werden")
     irregular_verbs = re.compile("sein|haben|werden|wissen|.*tun")
     infinitive_marker = "zu"
     dummy_subject = "es"

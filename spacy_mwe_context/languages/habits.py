@@ -73,6 +73,7 @@ class Habits:
     # For each ending of an infinitive, the endings of some other forms of such a verb.
     conjugations: Mapping[str, str] = mapping("")
     irregular_verbs: re.Pattern[str] | None = None
+    copulas: tuple[str, ...] = ()  # verbs such as "be", which add nothing to an entry's meaning
     verb_comes_last = False  # in a dictionary's entry
     has_free_order = False
     idioms_take_modifiers = False  # as in "on very thin ice"

@@ -27,6 +27,7 @@ class Italian(Romance):
     determiners = listing("il uno")
     reflexive = "si"
     conjugations = mapping("are>ando|ato ere>endo|eva ire>endo|ito")
+    copulas = listing("essere")
     irregular_verbs = re.compile("essere|avere|.*fare|dare|stare|.*dire|.*rre")
     linking_words = listing("di a da in per con")
     participles = re.compile("[aiu]t[oaie]$")

@@ -20,6 +20,7 @@ class Polish(Slavic):
     opening_placeholders = placeholders[1:4]
     reflexive = "się"
     conjugations = mapping("ć>ł|ła|li|cie eć>ał|ała ąć>ął|ęła")
+    copulas = listing("być")
     irregular_verbs = re.compile(
         ".*(?:iść|jść|nieść|wieść|kłaść|paść|móc|leźć|jeść|wieźć|biec)|być"
     )

@@ -26,6 +26,7 @@ class Portuguese(Romance):
     placeholders = listing("alguém algo")
     determiners = listing("o a um seu")
     conjugations = mapping("ar>ando|aram er>endo|emos ir>indo|imos")
+    copulas = listing("ser estar")
     irregular_verbs = re.compile("ser|ir|ver|dar|ter|vir|pôr|.+[^s]por")
     linking_words = listing("de a em para por com")
     participles = re.compile("[aií]d[oa]s?$")

@@ -27,6 +27,7 @@ class Spanish(Romance):
     placeholders = listing("alguien algo")
     determiners = listing("el un su")
     conjugations = mapping("ar>ando|aron er>emos|ía ir>imos|ía ír>ímos")
+    copulas = listing("ser estar")
     irregular_verbs = re.compile("ser|ir|ver|dar|haber")
     linking_words = listing("de a en para por con el")
     participles = re.compile("[ai]d[oa]s?$")

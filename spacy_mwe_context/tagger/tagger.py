@@ -9,12 +9,12 @@ from ..matching.lexicon import Lexicon
 from ..matching.proposals import Batch, Proposal, passing
 from ..matching.wordtypes import Vocabulary
 from ..text.sentence import KINDS, NAME, VERB
+from ..text.words import WORD
 from . import facts, numbers
 from .network import Features, Weights, forward, item_vectors
 from .view import Inventory, View, candidates
 
 WHOLE_IDIOMS_FIRST = "a listed idiom beats what lies within it"
-TRUSTED_GAP = 2  # items for each word after the first, where word order is free
 
 
 @dataclass(frozen=True)
@@ -87,9 +87,13 @@ class Tagging:
         outputs = forward(self._weights, vectors, self._describe(view))
         slope, offset = self._weights["calibration"]
         scores = (1 + np.tanh((slope * outputs[:, 0] + offset) / 2)) / 2
-        kinds = self._kinds.take(outputs[:, 1:].argmax(1))
         is_one_token = items.first_tokens(matches.first) == items.last_tokens(matches.last)
-        scores = np.maximum(scores, view.entry("trust") * (is_plain_use(view) & ~is_one_token))
+        trust = view.entry("trust") * (is_plain_use(view) & ~is_one_token)
+        if view.word_types.habits.has_free_order:
+            # Gold text that marks only verbs makes the network call any strange entry one.
+            is_no_verb = (trust > scores) & (view.entry_kinds != KINDS.index(VERB))
+            outputs[is_no_verb, 1 + self._tagger.design.kinds.index(VERB)] = -np.inf
+        scores, kinds = np.maximum(scores, trust), self._kinds.take(outputs[:, 1:].argmax(1))
         # Most hyphenated tokens are plain words, but "trata-se" is a verb and its pronoun.
         scores[is_one_token & ~view.is_listed & (kinds != KINDS.index(VERB))] = -1
         return scores, kinds
@@ -98,11 +102,23 @@ class Tagging:
 def is_plain_use(view: View) -> np.ndarray:
     """It has all of its entry's words, and no gap that makes a chance meeting of them likely."""
     is_loose = view.word_types.habits.has_free_order & (view.entry_kinds == KINDS.index(VERB))
-    widest_gap = is_loose * TRUSTED_GAP * (view.matches.sizes - 1)
     is_in_order = is_loose | ~view.variant("is_reordered")
     is_filled = view.is_filled & (view.matches.gaps & ~view.entry("slots") == 0)
-    has_usual_gap = is_filled | (view.gap_words <= widest_gap)
+    has_usual_gap = is_filled | ~view.is_gapped | (is_loose & _has_short_gap(view))
     lacks_filler = view.entry("needs_filler") & ~view.is_gapped & ~is_loose
     inflects = (view.entry_kinds == KINDS.index("NOUN")) | (view.entry_kinds == KINDS.index(VERB))
     has_usual_form = is_in_order & (view.is_spelled_as_listed | inflects)
     return has_usual_form & has_usual_gap & ~lacks_filler & ~view.variant("lacks_determiner")
+
+
+def _has_short_gap(view: View) -> np.ndarray:
+    """It stays within a clause, and is the longer the more words there are to confirm the match.
+
+    A verb that leaves its place stays close, unless its language moves it there by rule.
+    """
+    items_per_word = np.where(
+        view.variant("is_reordered"), 2 * view.word_types.habits.verb_comes_last, 1
+    )
+    is_short = view.gap_words <= items_per_word * (view.matches.sizes - 1)
+    ends_clause = view.word_types.is_verb | (view.word_types.roles != WORD)
+    return is_short & (view.count_between(ends_clause) == 0)

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..common.hashing import Table
+from ..common.hashing import Table, hash_words
 from ..languages.habits import CONTENT_WORD, HEAD_VERB, PARTICLE
 from ..matching.lexicon import Lexicon
 from ..tagger.tagger import is_plain_use
@@ -37,12 +37,15 @@ def with_trust(course: Course, trusts_compounds: bool | None) -> Lexicon:
     content = np.array([shape.count(CONTENT_WORD) + shape.count(HEAD_VERB) for shape in shapes])
     kinds, is_idiom = entries["kind"], entries["type"] == TYPES.index("idiom")
     is_noun, is_verb = kinds == KINDS.index("NOUN"), kinds == KINDS.index(VERB)
+    habits = course.word_types.habits
+    copulas = hash_words(habits.forms(verb).stem for verb in habits.copulas)
+    content -= is_verb & np.isin(entries["stems"], copulas).any(1)
     is_solid = (content > 1) & (
         is_unjudged
         | (trusts_compounds & (is_noun | is_idiom))
         | ((sizes > 2) & (~is_noun | is_idiom))
     )
-    is_phrase = is_unjudged & (is_idiom | ~(is_noun | is_verb))
+    is_phrase = is_unjudged & ~is_verb & (is_idiom | ~is_noun)
     trust = np.where(is_solid, TRUST_BY_SIZE.take(sizes, mode="clip"), TRUST_IN_PHRASES * is_phrase)
     is_agreed = is_noun & (content > 1) & (entries["listings"] > 1)
     trust = np.maximum(trust, TRUST_IN_AGREED_COMPOUNDS * is_agreed)
