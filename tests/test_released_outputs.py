@@ -13,9 +13,14 @@ import spacy
 from released import RUNS, differences, texts_of
 from support import ROOT, run_python
 
+from spacy_mwe_context.matching import proposals
+
+WINDOW_ITEMS = 4096  # fewer than usual, so that the longest text is read in parts
+
 
 @pytest.mark.parametrize("name", RUNS)
-def test_the_output_is_as_recorded(name, request):
+def test_the_output_is_as_recorded(name, request, monkeypatch):
+    monkeypatch.setattr(proposals, "WINDOW_ITEMS", WINDOW_ITEMS)
     run = RUNS[name]
     if not run.model.is_dir():
         pytest.skip("the source archive leaves out the first release's English model")
@@ -24,7 +29,7 @@ def test_the_output_is_as_recorded(name, request):
     assert not changed, "\n".join(f"{text!r}: {change}" for text, change in changed.items())
 
 
-def test_one_text_is_longer_than_a_batch():
+def test_one_text_is_longer_than_a_window():
     assert len(spacy.blank("en")(texts_of(RUNS["en"])[-1])) > 5_000
 
 

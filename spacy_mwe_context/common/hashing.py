@@ -11,7 +11,7 @@ MANY_KEYS = 200
 
 
 def hash_words(words: Iterable[str]) -> np.ndarray:
-    return np.array(list(map(hash_string, words)), np.uint64)
+    return np.fromiter(map(hash_string, words), np.uint64)
 
 
 def multipliers(purpose: str, count: int) -> np.ndarray:

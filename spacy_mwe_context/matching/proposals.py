@@ -15,7 +15,7 @@ from .items import ATTRIBUTES, Items, Syntax, lay_out
 from .trie import MEMBER_BITS, Matches, places_of
 from .wordtypes import SPELLING, WordTypes
 
-WINDOW_ITEMS = 4096  # so that memory doesn't grow with a document
+WINDOW_ITEMS = 16_384  # so that memory doesn't grow with a document
 WINDOW_MARGIN = 48  # more than a match and its rivals reach
 SCORE_DECIMALS = 3
 

@@ -17,7 +17,6 @@ ANY_GAPS = 2**MAX_MEMBERS - 2  # in a set of gaps, bit i is a gap before member 
 MEMBER_BITS = 32
 
 _ENDS_UNBROKEN, _ENDS_WITH_GAP = 1, 2
-_DISTANCES = np.arange(MEMBER_BITS)
 # The columns of a match under way, after its three keys.
 _FIRST, _SECOND, _LAST, _MEMBERS, _GAPS, _SIZE, _ALPHABET = range(3, 10)
 
@@ -105,11 +104,13 @@ def match(trie: Table, items: Items, word_types: WordTypes, with_patterns: bool)
         last = states[:, _LAST]
         room = min(longest_gap + depth, MEMBER_BITS - 1) - (last - states[:, _FIRST])
         steps = np.minimum(np.minimum(trie["steps"][nodes], reach[last]), room)
-        source, skipped = np.nonzero(steps[:, None] > _DISTANCES[: longest_gap + 1])
+        steps = steps.clip(0, longest_gap + 1)
+        source = np.repeat(np.arange(len(steps)), steps)
         if not len(source):
             break
+        skipped = np.arange(len(source)) - (steps.cumsum() - steps).take(source)
         at = last[source] + skipped + 1
-        keys = keys[source] + letters[at, states[source, _ALPHABET]] * weights[depth]
+        keys = keys[source] + letters[at, states[:, _ALPHABET].take(source)] * weights[depth]
         nodes = trie.find(keys.view(np.uint64))
         found = np.flatnonzero(nodes < len(trie))
         states, at, keys, nodes = (

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import groupby
 
 import numpy as np
@@ -45,14 +46,15 @@ class Vocabulary:
         return np.where(rows < len(self.words), FIRST_WORD_ROW + rows, 0)
 
     def classes_of(self, words: Sequence[str]) -> list[str]:
-        clues = short_keys(hash_words(clue for word in words for clue in class_clues(word)))
-        found = self.classes["index"][self.classes.find(clues)].reshape(len(words), -1)
-        best = found[np.arange(len(words)), (found > 0).argmax(1)]
+        clues = short_keys(np.array(list(map(hash_words, class_clues(words)))))
+        found = self.classes["index"][self.classes.find(clues)]
+        best = found[(found > 0).argmax(0), np.arange(len(words))]
         return [CLASSES[index] for index in best.tolist()]
 
 
-def class_clues(word: str) -> list[str]:
-    return [word, *(f"- {word[-length:]}" for length in ENDING_LENGTHS)]
+def class_clues(words: Sequence[str]) -> list[Sequence[str]]:
+    """The words, and then their endings of each length. The surest clue comes first."""
+    return [words, *(["- " + word[-length:] for word in words] for length in ENDING_LENGTHS)]
 
 
 class WordTypes(Spellings):
@@ -88,12 +90,14 @@ class WordTypes(Spellings):
         classes = self.vocabulary.classes_of(words)
         is_stop = [key in self._stop_words for key in short_keys(keys).tolist()]
         symbols = hash_words(map(_symbol, spellings, stems, roles, classes, is_stop))
-        facts = hash_words(
-            fact
-            for spelling, word, word_class in zip(spellings, words, classes, strict=True)
-            for fact in (f"-{word[-3:]}", f"{word[:2]}-", _shape(spelling), f"({word_class})")
+        facts = (
+            ["-" + word[-3:] for word in words],
+            [word[:2] + "-" for word in words],
+            list(map(_shape, spellings)),
+            [f"({word_class})" for word_class in classes],
         )
-        fact_rows = 2**TAG_BITS + (facts >> np.uint64(64 - SPELLING_BITS)).reshape(len(words), -1)
+        fact_keys = np.array(list(map(hash_words, facts))).T
+        fact_rows = 2**TAG_BITS + (fact_keys >> np.uint64(64 - SPELLING_BITS))
         word_rows = self.vocabulary.rows_of(np.stack([keys, stem_keys], axis=1))
         rows = np.hstack([word_rows, fact_rows.astype(np.int64)])
         is_word = np.array(roles) == WORD
@@ -118,12 +122,17 @@ def _shape(spelling: str) -> str:
     """Letter case, digits and other characters, with runs cut short. Most words need no loop."""
     if spelling.isalpha():
         case = spelling[0].isupper(), spelling[1:].islower(), spelling.isupper()
-        return f"{case} {min(len(spelling), 4)}"
+        return _shape_of_letters(case, min(len(spelling), 4))
     marks = (
         "d" if c.isdigit() else "X" if c.isupper() else "x" if c.isalpha() else c
         for c in spelling[:12]
     )
     return "".join(mark * min(len(list(run)), 4) for mark, run in groupby(marks))
+
+
+@cache
+def _shape_of_letters(case: tuple[bool, ...], length: int) -> str:
+    return f"{case} {length}"
 
 
 def _symbol(spelling: str, stem: str, role: int, word_class: str, is_stop: bool) -> str:

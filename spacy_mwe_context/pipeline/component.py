@@ -22,7 +22,7 @@ from ..text.spans import ORDER_THAT_WORKS, make_span
 from .holding import HeldModel
 from .merging import MweMerger, merge_expressions
 
-BATCH_TOKENS = 3_500
+BATCH_TOKENS = 12_000
 
 _this_thread = threading.local()
 

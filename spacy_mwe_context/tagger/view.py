@@ -158,9 +158,9 @@ class View:
         """Of the members, and of the pairs of words that cross the two edges."""
         stems, ngrams = self.item_hashes[:, STEM], self.lexicon.ngrams
         pairs = stems[:-1] * POSITION_WEIGHTS[0] + stems[1:] * POSITION_WEIGHTS[1]
-        keys = [self.entry_keys, pairs[self.matches.first - 1], pairs[self.matches.last]]
-        measures = ngrams["measures"].take(ngrams.find(short_keys(np.array(keys).T)), axis=0)
-        return measures.reshape(len(self.matches), -1)
+        own, pair_rows = (ngrams.find(short_keys(keys)) for keys in (self.entry_keys, pairs))
+        rows = [own, pair_rows.take(self.matches.first - 1), pair_rows.take(self.matches.last)]
+        return ngrams["measures"].take(np.array(rows).T, axis=0).reshape(len(self.matches), -1)
 
     @cached_property
     def is_rare_entry(self) -> np.ndarray:

@@ -37,7 +37,7 @@ def _classes(
     votes: dict[str, Counter[int]] = defaultdict(Counter)
     for (spelling, tag), count in tagged_words.items():
         if tag and tag in CLASSES:
-            word, *endings = class_clues(habits.normalise(spelling))
+            word, *endings = (clue for (clue,) in class_clues([habits.normalise(spelling)]))
             # Any word can be part of a name, so its lower-case uses have more say.
             votes[word][CLASSES.index(tag)] += count * (5 if spelling == word else 1)
             for ending in endings if spelling == word and counts[word] <= RARE else ():
