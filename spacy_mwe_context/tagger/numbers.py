@@ -12,7 +12,6 @@ import numpy as np
 from ..common.errors import MweError
 from ..matching.lexicon import NGRAM_MEASURES
 from ..text.sentence import KINDS, TYPES
-from ..text.words import WORD
 from .view import SLOTS, SOURCE_NAMES, SOURCES, USAGE_MEASURES, View
 
 # Set only in training, so that the habits of a partly marked file needn't become the model's.
@@ -132,8 +131,8 @@ GROUPS = (
             "reordered": lambda view: view.variant("is_reordered"),
             "lacks its determiner": lambda view: view.variant("lacks_determiner"),
             "has a closer twin": _has_closer_twin,
-            "verb in its gap": lambda view: view.count_between(view.word_types.is_verb) > 0,
-            "punctuation in its gap": lambda v: v.count_between(v.word_types.roles != WORD) > 0,
+            "verb in its gap": lambda view: view.has_verb_in_gap,
+            "punctuation in its gap": lambda view: view.has_punctuation_in_gap,
         }
     ),
 )

@@ -9,7 +9,6 @@ from ..matching.lexicon import Lexicon
 from ..matching.proposals import Batch, Proposal, passing
 from ..matching.wordtypes import Vocabulary
 from ..text.sentence import KINDS, NAME, VERB
-from ..text.words import WORD
 from . import facts, numbers
 from .network import Features, Weights, forward, item_vectors
 from .view import Inventory, View, candidates
@@ -120,5 +119,4 @@ def _has_short_gap(view: View) -> np.ndarray:
         view.variant("is_reordered"), 2 * view.word_types.habits.verb_comes_last, 1
     )
     is_short = view.gap_words <= items_per_word * (view.matches.sizes - 1)
-    ends_clause = view.word_types.is_verb | (view.word_types.roles != WORD)
-    return is_short & (view.count_between(ends_clause) == 0)
+    return is_short & ~view.has_verb_in_gap & ~view.has_punctuation_in_gap

@@ -11,6 +11,7 @@ from ..matching.items import FOLLOWS_HYPHEN, PRECEDES_HYPHEN, Items
 from ..matching.lexicon import NGRAM_MEASURES, Lexicon
 from ..matching.trie import Matches, match
 from ..matching.wordtypes import SPELLING, STEM, SYMBOL, WordTypes
+from ..text.words import WORD
 
 SLOTS = ("before2", "before", "first", "second", "last", "after", "after2", "gap", "gap_end")
 # Where the counts of a `usage` table come from.
@@ -183,8 +184,16 @@ class View:
     def is_within_idiom(self) -> np.ndarray:
         return self.lies_within(self.is_rare_entry & (self.matches.sizes > 2))
 
-    def count_between(self, is_counted: np.ndarray) -> np.ndarray:
-        """`is_counted` has an item a spelling. The result counts items from gap to gap's end."""
-        totals = is_counted.take(self.items.types).cumsum()
+    @cached_property
+    def has_verb_in_gap(self) -> np.ndarray:
+        return self._has_in_gap(self.word_types.is_verb.take(self.items.types))
+
+    @cached_property
+    def has_punctuation_in_gap(self) -> np.ndarray:
+        return self._has_in_gap(self.word_types.roles.take(self.items.types) != WORD)
+
+    def _has_in_gap(self, is_sought: np.ndarray) -> np.ndarray:
+        """`is_sought` has a flag for each item. Members between two gaps count too."""
+        totals = is_sought.cumsum()
         start, end = self.slots[:, SLOTS.index("gap")], self.slots[:, SLOTS.index("gap_end")]
-        return (totals[end] - totals[start - 1]) * self.is_gapped
+        return (totals[end] > totals[start - 1]) & self.is_gapped
