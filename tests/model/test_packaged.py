@@ -64,6 +64,25 @@ def test_expressions_of_each_kind_are_found(lang):
         assert label in ("", found[base_form])
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Ele bateu ontem as botas.", ["bater as botas"]),
+        ("O tempo nunca o levou para longe.", []),
+        ("A causa do atraso ainda é um mistério.", []),
+        ("As duas casas são diferentes.", []),
+    ],
+)
+def test_a_verbal_entry_is_not_trusted_where_its_words_meet_by_chance(text, expected):
+    found = carried(pipeline_with("pt")(text))
+    assert [base_form for *_, base_form, label in found if label == "VERB"] == expected
+
+
+def test_a_trusted_phrase_without_a_verb_is_no_verb():
+    found = carried(pipeline_with("de")("Man sprach hinter verschlossenen Türen."))
+    assert [label != "VERB" for text, *_, label in found if "Türen" in text] == [True]
+
+
 @pytest.mark.parametrize("lang", FOUND)
 def test_a_packaged_model_is_credited_and_only_numbers(lang):
     meta = json.loads((PACKAGED / lang / "meta.json").read_text("utf-8"))
