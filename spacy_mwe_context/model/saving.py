@@ -169,11 +169,11 @@ def has_packaged_model(lang: str) -> bool:
 
 def load_model(model: AnyPath | None, lang: str) -> Model:
     loaded = SavedModel.read(find_model(model, lang)).load()
-    check_language(loaded, lang)
+    check_model_language(loaded, lang)
     return loaded
 
 
-def check_language(model: Model, lang: str) -> None:
+def check_model_language(model: Model, lang: str) -> None:
     if model.lang != lang:
         raise MweError(f"The model is for the language '{model.lang}', but the text is '{lang}'.")
 

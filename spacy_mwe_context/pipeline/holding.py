@@ -11,7 +11,7 @@ from ..model.finding import Finder
 from ..model.model import Model
 from ..model.saving import (
     SavedModel,
-    check_language,
+    check_model_language,
     find_model,
     has_packaged_model,
     is_model_folder,
@@ -77,7 +77,7 @@ class HeldModel:
 
     def _loaded(self, saved: SavedModel) -> Model:
         model = saved.load()
-        check_language(model, self.lang)
+        check_model_language(model, self.lang)
         return model
 
     def _hold(self, saved: SavedModel, model: Model) -> None:
