@@ -20,8 +20,8 @@ MOST_FIELD_TERMS = 2_000
 # A field term that isn't a leading one needs these, or "great work" would be one.
 LEAST_COUNT = 3
 LEAST_PROBABILITY = 0.2  # by the SVM
-# A leading term beats nearly all that the tagger proposes. The others pass any model's own
-# threshold, and give way where the tagger is sure.
+# A leading term that recurs beats nearly all that the tagger proposes. The others pass any model's
+# own threshold, and give way where the tagger is sure.
 LEADING_TERM_SCORE = 0.99
 FIELD_TERM_SCORE = 0.6
 LISTED_TERM_SCORE = 0.8
@@ -55,7 +55,8 @@ def best_terms(ranking: Ranking, sums: np.ndarray, most: int) -> np.ndarray:
 def with_terms(model: Model, ranking: Ranking, leading: np.ndarray, others: np.ndarray) -> Model:
     """The model with more terms, which are given by their positions in the ranking."""
     at = np.union1d(leading, others)
-    scores = np.where(np.isin(at, leading), LEADING_TERM_SCORE, FIELD_TERM_SCORE)
+    is_firm = np.isin(at, leading) & (ranking.terms.counts[at] > 1)
+    scores = np.where(is_firm, LEADING_TERM_SCORE, FIELD_TERM_SCORE)
     # Or an accepted "wind turbine" would hide "wind turbine blade". Of equals, the longer wins.
     scores[np.isin(at, leading) & _holds_accepted(ranking, at)] = 1
     entries, entry_scores = [], []

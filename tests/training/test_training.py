@@ -124,6 +124,12 @@ def test_a_base_model_takes_labels_that_its_corpus_lacks(demo_stats, list_model,
     assert members(nlp("Two purple tigers with a credit card.")) == ["purple tigers"]
 
 
+def test_a_term_that_occurs_once_leaves_an_idiom_whole(demo_stats, tmp_path):
+    nlp = trained(demo_stats, tmp_path / "model", base="en", labels=LABELS)
+    assert members(nlp("They took good care of me.")) == ["took care of"]
+    assert members(nlp("It needs good care.")) == ["good care"]
+
+
 def test_a_pipeline_needs_gold_text(demo_stats, tmp_path):
     with pytest.raises(MweError, match=r"--pipeline .* --gold"):
         train(demo_stats, tmp_path, lexicon=LEXICON, pipeline="en_core_web_sm")
