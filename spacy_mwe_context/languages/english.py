@@ -15,9 +15,26 @@ _PLURALS = (
 # "Meeting" is a lemma and a form of "meet". These patterns suggest such a word's verb, best first.
 _PARTICIPLES = (
     (r"(.*[aeiou])([bdgmnprt])\2(?:ing|ed)", r"\1\2"),
-    (r"((?:.*[^aeiou])?[aeiou][^aeiouwxy]|.*[aeiouy].*[cgsuv])(?:ing|ed)", r"\1e"),
+    (r"((?:.*[^aeiou])?[aeiou][^aeiouwxy]|.*[aeiouy].*(?:[cgsuvz]|[bcdfgkpt]l))(?:ing|ed)", r"\1e"),
     (r"(.*[aeiouy].*[^e])(?:ing|ed)", r"\1"),
 )
+# The dictionary has obsolete spellings as lemmas of some forms: "playe" for "playing".
+_OBSOLETE_LEMMAS = {
+    **{
+        f"{verb}e": verb
+        for verb in listing(
+            "annex assail craft cross deposit develop even fix grow guard intern long mix play "
+            "prefix proclaim smooth spring swear swing thank think unfold wing"
+        )
+    },
+    **{
+        verb + verb[-1]: verb
+        for verb in listing("cancel extol label model output prefer signal travel")
+    },
+    **mapping(
+        "determin>determine exemplifie>exemplify fantasie>fantasy panick>panic traffick>traffic"
+    ),
+}
 _STOP_WORDS_WITH_CONTENT = listing(
     "back bottom call empty front full last move name part serious show side top well"
 )
@@ -30,6 +47,8 @@ class English(Habits):
     clitic_cut = re.compile(r"(?:n['’]t|['’](?:s|re|ll|ve|d|m))$", re.IGNORECASE)
     lemmas = mapping(
         "lives>life leaves>leaf halves>half shelves>shelf calves>calf lay>lay gone>go singing>sing "
+        "wives>wife midwives>midwife thieves>thief asses>ass bloke>bloke reed>reed spade>spade "
+        "loaves>loaf morals>moral sales>sale "
         "myself,yourself,himself,herself,itself,ourselves,yourselves,themselves>oneself"
     )
     stems = mapping(
@@ -41,7 +60,9 @@ class English(Habits):
         "built>build burnt>burn dug>dig spun>spin shook>shake woke>wake sold>sell being,'m,'re>be "
         "lying,lay,laid,lain>lie dying>die tying>tie singe>sing stuck>stick spoke,spoken>speak "
         "fallen>fall spilt>spill smelt>smell slung>sling sprung>spring swollen>swell beaten>beat "
-        "hidden>hide split>split led>lead meant>mean cannot>can towards>toward"
+        "hidden>hide split>split led>lead meant>mean cannot>can towards>toward "
+        "breathing>breathe evening>evening means>mean remains>remain programme>program rung>ring "
+        "spelt>spell trod>tread"
     )
     probes = listing("children took cards running feet carried women cities swam boxes")
 
@@ -67,13 +88,14 @@ class English(Habits):
             return word
         lemma = self.dictionary.lemma(word) if word.isalpha() or "'" in word else None
         if lemma or not word.endswith("s"):
-            return lemma or word
+            return _OBSOLETE_LEMMAS.get(lemma or "") or lemma or word
         return next(_rewritings(word, _PLURALS), word)
 
     def stem_of(self, lemma: str) -> str:
         if not lemma.endswith(("ing", "ed")):
             return lemma
-        return next((v for v in _rewritings(lemma, _PARTICIPLES) if v in self.dictionary), lemma)
+        verb = next((v for v in _rewritings(lemma, _PARTICIPLES) if v in self.dictionary), lemma)
+        return _OBSOLETE_LEMMAS.get(verb, verb)
 
     def infinitive_of(self, forms: Forms) -> str:
         return "lay" if forms.word in ("lay", "lays", "laid", "laying") else forms.stem

@@ -38,6 +38,9 @@ def test_every_kind_is_found(text, words, base_form, label, english):
         ("At last he made a move.", "make a move"),
         ("I think he got the picture.", "get the picture"),
         ("Who is footing the bill?", "foot the bill"),
+        ("She is playing with fire.", "play with fire"),
+        ("I loved it growing up.", "grow up"),
+        ("We mixed them up.", "mix up"),
         ("My brothers-in-law came.", "brother-in-law"),
     ],
 )
