@@ -77,6 +77,7 @@ class Habits:
     verb_comes_last = False  # in a dictionary's entry
     has_free_order = False
     idioms_take_modifiers = False  # as in "on very thin ice"
+    cited_gap = 0  # so many words within an unlisted phrase stay in its base form
     longest_gap = 4  # items, in all the gaps of one expression
     gap_punctuation: tuple[str, ...] = ('"', "“", "”", "„", "«", "»")
 

@@ -14,7 +14,8 @@ class Portuguese(Romance):
         "se,me,te>se do,da,dos,das,d'>de no,na,nos,nas,num,numa>em ao,aos,à,às,a>a os,as>o "
         "pelo,pela,pelos,pelas>por sua,seus,suas,meu,minha>seu para>para "
         "este,esta,estes,estas>este como>como entre>entre sobre>sobre "
-        "feito,feita>faz aberto>abr"
+        "feito,feita>faz aberto>abr posto,ponho>por morto,morta>morr escrito,escrita>escrev "
+        "comendo>com entrava>entr começo>começ partido,partida>partid"
     )
     endings = re.compile(r"(?:[aeo]s?|[aei]r)$")
     # Brazil and Portugal differ in such accents: "econômico" and "económico".
@@ -26,6 +27,7 @@ class Portuguese(Romance):
     placeholders = listing("alguém algo")
     determiners = listing("o a um seu")
     conjugations = mapping("ar>ando|aram er>endo|emos ir>indo|imos")
+    participle_verbs = mapping("ado,ada,ados,adas>ar ido,ida,idos,idas>er|ir")
     copulas = listing("ser estar")
     irregular_verbs = re.compile("ser|ir|ver|dar|ter|vir|pôr|.+[^s]por")
     linking_words = listing("de a em para por com")

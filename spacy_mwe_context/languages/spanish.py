@@ -16,7 +16,10 @@ class Spanish(Romance):
         "se,me,te,nos,os>se del>de al>a un,una,unos,unas>un mi,mis,tu,tus,sus>su para>para "
         "este,esta,esto,estos,estas>este como>como entre>entre sobre>sobre "
         "puesto,puesta>pon hecho>hac dado>dar vuelta>volv cuenta>cont encuentro>encontr "
-        "comienzo>comenz juego>jug dicho>dec"
+        "comienzo>comenz juego>jug dicho>dec visto,vista>ver caído,caída>caer roto,rota>romp "
+        "muerto,muerta>mor escrito,escrita>escrib cubierto,cubierta>cubr vengo>ven salgo>sal "
+        "saque>sac suelto,suelta>solt entraba,entraban>entr "
+        "partido,partida>partid"  # "tomar partido" is no form of "tomar parte"
     )
     endings = re.compile(r"(?:[aeo]s?|[aeií]r)$")
     respellings = _UNSTRESSED
@@ -27,6 +30,7 @@ class Spanish(Romance):
     placeholders = listing("alguien algo")
     determiners = listing("el un su")
     conjugations = mapping("ar>ando|aron er>emos|ía ir>imos|ía ír>ímos")
+    participle_verbs = mapping("ado,ada,ados,adas>ar ido,ida,idos,idas>er|ir")
     copulas = listing("ser estar")
     irregular_verbs = re.compile("ser|ir|ver|dar|haber")
     linking_words = listing("de a en para por con el")

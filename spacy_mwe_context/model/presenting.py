@@ -13,6 +13,7 @@ from .citation import fits, listed_base_form
 from .model import Model
 
 MOST_REMEMBERED = 60_000
+_PHRASE_KINDS = ("ADJ", "ADV", "FUNC")
 _VERBAL_TYPES = ("phrasal-verb", "light-verb", "reflexive")
 
 
@@ -34,7 +35,7 @@ class Presenter:
         if len(self._remembered) > MOST_REMEMBERED:
             self._remembered = {}
         remembered = self._remembered
-        keys = [(*proposal[3:], *_layout(proposal)) for proposal in proposals]
+        keys = [(*p[3:], *_layout(p), *self._phrase_with_gap(p, batch)) for p in proposals]
         new = {key: p for key, p in zip(keys, proposals, strict=True) if key not in remembered}
         entry_keys = np.array([proposal.key for proposal in new.values()], np.uint64)
         rows = (
@@ -77,9 +78,22 @@ class Presenter:
                 text = habits.cite_verbal_title(text)
             if fits(text, headword, members, kind, bool(keeps_hyphens), habits):
                 return text
+        if whole := self._phrase_with_gap(proposal, batch):
+            return habits.joined(whole)
         edges = self.model.lexicon.inflecting_edges[KINDS.index(kind)].tolist()
         text = habits.cite(members, kind, edges)
         return text.replace(" ", "-") if keeps_hyphens else text
+
+    def _phrase_with_gap(self, proposal: Proposal, batch: Batch) -> list[str]:
+        """All the words of a phrase whose members alone would be no base form, or else none."""
+        habits, places = self.model.habits, proposal.places
+        if not (habits.cited_gap and places and KINDS[proposal.kind] in _PHRASE_KINDS):
+            return []
+        if not 0 < places[-1] - places[0] + 1 - len(places) <= habits.cited_gap:
+            return []
+        types = batch.items.types[places[0] : places[-1] + 1].tolist()
+        words = [batch.word_types.forms[type_].word for type_ in types]
+        return [] if habits.is_function_word(words[-1]) else words  # as in "ne … que"
 
 
 def _layout(proposal: Proposal) -> tuple[bool, int]:

@@ -28,6 +28,7 @@ ENTRIES = {
     "es": [
         ("derechos humanos", "Es un derecho humano.", "derecho humano"),
         ("darse cuenta", "Ella se dio cuenta.", "se dio cuenta"),
+        ("meter la pata", "Has metido la pata.", "metido la pata"),
         ("energía eólica", "Las energías eólicas crecen.", "energías eólicas"),
     ],
     "fr": [
@@ -49,6 +50,7 @@ ENTRIES = {
     ],
     "pt": [
         ("cartão de crédito", "Dois cartões de crédito.", "cartões de crédito"),
+        ("bater as botas", "Tinha batido as botas.", "batido as botas"),
         ("dar-se conta", "Ela deu-se conta disso.", "deu-se conta"),
     ],
     "ru": [
@@ -92,6 +94,9 @@ def test_entries_are_found_in_any_inflection(lang):
         ("de", "VERB", "gibt es", "es gibt"),
         ("nl", "VERB", "vond plaats", "plaatsvinden"),
         ("fr", "VERB", "nous attendons", "s'attendre"),
+        ("fr", "VERB", "se confondant", "se confondre"),
+        ("fr", "VERB", "mesures prises", "prendre mesures"),
+        ("fr", "FUNC", "lors des", "lors de"),
         ("fr", "NOUN", "prises de sang", "prise de sang"),
         ("es", "VERB", "se trata de", "tratarse de"),
         ("es", "NOUN", "redes neuronales", "red neuronal"),

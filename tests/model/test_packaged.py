@@ -78,6 +78,13 @@ def test_a_verbal_entry_is_not_trusted_where_its_words_meet_by_chance(text, expe
     assert [base_form for *_, base_form, label in found if label == "VERB"] == expected
 
 
+def test_a_french_phrase_keeps_the_words_of_its_gap():
+    nlp = pipeline_with("fr")
+    for word in ("première", "troisième"):
+        found = carried(nlp(f"La chaîne se classe en {word} position."))
+        assert f"en {word} position" in [base_form for *_, base_form, _ in found]
+
+
 def test_a_trusted_phrase_without_a_verb_is_no_verb():
     found = carried(pipeline_with("de")("Man sprach hinter verschlossenen Türen."))
     assert [label != "VERB" for text, *_, label in found if "Türen" in text] == [True]
