@@ -55,10 +55,11 @@ def best_terms(ranking: Ranking, sums: np.ndarray, most: int) -> np.ndarray:
 def with_terms(model: Model, ranking: Ranking, leading: np.ndarray, others: np.ndarray) -> Model:
     """The model with more terms, which are given by their positions in the ranking."""
     at = np.union1d(leading, others)
-    is_firm = np.isin(at, leading) & (ranking.terms.counts[at] > 1)
+    is_leading = np.isin(at, leading)
+    is_firm = is_leading & (ranking.terms.counts[at] > 1)
     scores = np.where(is_firm, LEADING_TERM_SCORE, FIELD_TERM_SCORE)
     # Or an accepted "wind turbine" would hide "wind turbine blade". Of equals, the longer wins.
-    scores[np.isin(at, leading) & _holds_accepted(ranking, at)] = 1
+    scores[is_leading & _holds_accepted(ranking, at)] = 1
     entries, entry_scores = [], []
     for row, _ in described(ranking, at, scores):
         if entry := parse_entry(Listed(row["expression"], row["kind"]), model.habits):
